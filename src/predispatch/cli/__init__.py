@@ -1,0 +1,65 @@
+"""The command line. Each command lives in a module of its own, which is imported only when it runs."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from predispatch.cli.common import fail
+from predispatch.core.errors import PredispatchError, ServiceError
+from predispatch.core.version import __version__
+
+COMMANDS = (
+    "assess",
+    "backtest",
+    "cut",
+    "errors",
+    "explain",
+    "fix",
+    "gate",
+    "ground",
+    "hook",
+    "init",
+    "mcp",
+    "queue",
+    "review",
+    "run",
+    "schema",
+    "triage",
+    "waive",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"predispatch.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except PredispatchError as error:
+            fail(ctx, error)
+        except BrokenPipeError:
+            # The reader has gone, as `| head` does. Python would complain again as it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except OSError as error:
+            fail(ctx, ServiceError(str(error)))
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="predispatch")
+def main() -> None:
+    """Check a coding agent's task against the repository before paying to run it.
+
+    Exit status: 0 passed or done, 1 the answer is no, 2 bad usage or input, 3 the environment or a service failed.
+    """

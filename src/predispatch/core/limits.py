@@ -1,0 +1,12 @@
+"""Limits on what we read, each well above real use."""
+
+PLAN_BYTES = 16 * 2**20
+PLAN_LINES = 100_000
+PLAN_TASKS = 10_000
+# A paragraph, list item or table row is searched for claims up to this many characters.
+BLOCK_CHARACTERS = 20_000
+# A larger file is only ever streamed.
+FILE_BYTES = 8 * 2**20
+EXCERPT_CHARACTERS = 200
+SEARCH_HITS = 2_000
+HISTORY_COMMITS = 2_000

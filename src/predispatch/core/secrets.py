@@ -1,0 +1,38 @@
+"""Keeping keys and passwords out of reports, pins and prompts."""
+
+import re
+
+MASK = "[masked]"
+
+_SECRET_FILE = re.compile(
+    r"(?:^|/)(?:\.env(?:\.(?!example$|sample$|template$|dist$)[^/]+)?|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass"
+    r"|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt))?)$"
+    r"|\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars)$",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(
+    r"\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}"
+    r"|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{30,}"
+    r"|eyJ[\w-]{8,400}\.[\w-]{8,4000}\.[\w-]{8,})"
+)
+# In each of these the first group is what leads up to the secret.
+_LED_UP_TO = (
+    re.compile(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"),
+    re.compile(r"(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}"),
+    re.compile(
+        r"""((?:secret|password|passwd|token|(?:api|access|private|secret)[_-]?key)["']? {0,3}[:=] {0,3}["']?)"""
+        r"(?=[\w+/=!@#%^*-]{0,200}\d)[\w+/=!@#%^*-]{8,}",
+        re.IGNORECASE,
+    ),
+)
+
+
+def is_secret_file(path: str) -> bool:
+    return _SECRET_FILE.search(path) is not None
+
+
+def mask(text: str) -> str:
+    text = _TOKEN.sub(MASK, text)
+    for pattern in _LED_UP_TO:
+        text = pattern.sub(rf"\1{MASK}", text)
+    return text

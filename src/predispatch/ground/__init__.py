@@ -1,0 +1,1 @@
+"""A read-only view of one tree, with planned changes laid over it."""

@@ -1,0 +1,134 @@
+"""The one module that reads from git.
+
+It starts git itself: importing GitPython takes longer than assessing a short plan does.
+"""
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Self
+
+from predispatch.core.errors import InputError, ServiceError
+
+# A repository's own config can name programs to run. None of them may run on our account.
+_INERT = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "protocol.allow=never")
+# Hooks export variables such as GIT_DIR that would point us at another repository.
+_KEPT = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")
+
+
+def _start(folder: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
+    environment = {key: value for key, value in os.environ.items() if key[:4] != "GIT_" or key.startswith(_KEPT)}
+    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1", GIT_TERMINAL_PROMPT="0", LC_ALL="C")
+    command = ["git", "-C", str(folder), *(word for setting in _INERT for word in ("-c", setting)), *arguments]
+    try:
+        return subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
+    except OSError as error:
+        raise ServiceError(f"cannot run git: {error.strerror}. Install git and put it on PATH.") from None
+
+
+def _run(folder: Path, *arguments: str) -> tuple[int, bytes, str]:
+    process = _start(folder, *arguments, stderr=subprocess.PIPE)
+    output, complaint = process.communicate()
+    return process.returncode, output, complaint.decode(errors="replace").strip().removeprefix("fatal: ")
+
+
+class Repository:
+    """A normal or bare repository. Safe to share between threads, but not across a fork."""
+
+    def __init__(self, root: Path | None, git_dir: Path) -> None:
+        self.root = root  # the work tree, unless the repository is bare
+        self.git_dir = git_dir  # shared by all its linked worktrees
+        self.folder = root or git_dir
+        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._readers:
+                _stop(self._readers.popitem()[1])
+
+    def git(self, *arguments: str, check: bool = True) -> bytes:
+        status, output, complaint = _run(self.folder, *arguments)
+        if status and check:
+            raise ServiceError(f"git {arguments[0]} failed in {self.folder}: {complaint}")
+        return output
+
+    def find_commit(self, revision: str) -> str | None:
+        arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return None if "\0" in revision else self.git(*arguments, check=False).decode().strip() or None
+
+    def commit(self, revision: str) -> str:
+        found = self.find_commit(revision)
+        if found is None and revision == "HEAD":
+            raise InputError(f"{self.folder} has no commit yet. Commit the files that workers will start from.")
+        if found is None:
+            hint = " The clone is shallow, so it may need `git fetch --unshallow`." if self.shallow else ""
+            raise InputError(f"unknown revision `{revision}` in {self.folder}.{hint}")
+        return found
+
+    @property
+    def shallow(self) -> bool:
+        return (self.git_dir / "shallow").exists()
+
+    def size(self, name: str) -> int | None:
+        """The size of a blob, named by id or as `REV:path`. None if this copy lacks it."""
+        return self._ask("--batch-check", name)[0]
+
+    def blob(self, name: str) -> bytes | None:
+        size, data = self._ask("--batch", name)
+        return None if size is None else data
+
+    @contextmanager
+    def stream(self, name: str) -> Iterator[IO[bytes]]:
+        process = _start(self.folder, "cat-file", "blob", name)
+        assert process.stdout is not None
+        try:
+            yield process.stdout
+        finally:
+            _stop(process)
+
+    def _ask(self, mode: str, name: str) -> tuple[int | None, bytes]:
+        if "\n" in name:
+            return None, b""
+        with self._lock:
+            reader = self._readers.get(mode) or self._readers.setdefault(mode, _start(self.folder, "cat-file", mode))
+            assert reader.stdin is not None and reader.stdout is not None
+            reader.stdin.write(os.fsencode(name) + b"\n")
+            reader.stdin.flush()
+            header = reader.stdout.readline().split()
+            if not header:  # git gives up on a damaged object, and on one that a partial clone never fetched
+                _stop(self._readers.pop(mode))
+            if len(header) != 3 or not header[2].isdigit():
+                return None, b""
+            size = int(header[2])
+            data = reader.stdout.read(size + 1)[:-1] if mode == "--batch" else b""
+            return (size, data) if header[1] == b"blob" else (None, b"")
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()
+
+
+def open_repository(folder: str | os.PathLike[str] = ".") -> Repository:
+    """The repository around `folder`."""
+    start = Path(folder).resolve()
+    if not start.is_dir():
+        raise InputError("no such folder", os.fspath(folder))
+    # In a bare repository the last option fails, after the first has been answered.
+    _, output, complaint = _run(start, "rev-parse", "--git-common-dir", "--show-toplevel")
+    lines = os.fsdecode(output).splitlines()
+    if not lines and "not a git repository" in complaint:
+        raise InputError("not a git repository. Run inside one, or name one with --repo.", str(start))
+    if not lines:
+        raise InputError(complaint, str(start))
+    return Repository(Path(lines[1]).resolve() if lines[1:] else None, (start / lines[0]).resolve())

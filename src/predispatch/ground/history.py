@@ -1,0 +1,71 @@
+"""What the commits up to the ground's own can say. A later commit is never evidence."""
+
+import os
+from dataclasses import dataclass
+
+from predispatch.core.limits import HISTORY_COMMITS
+from predispatch.ground.footprint import record
+from predispatch.ground.view import Ground
+
+
+@dataclass(frozen=True)
+class Removal:
+    """The commit that took a path away, and where the file is now if it was renamed."""
+
+    commit: str
+    now: str | None
+
+
+def removal(ground: Ground, path: str) -> Removal | None:
+    record("removal", path)
+    base = ground.base
+    commit = _removals(base).get(path)
+    now: str | None = path
+    for _ in range(8):  # a file may have been renamed several times
+        last = _removals(base).get(now or "")
+        if now is None or last is None or base.is_file(now):
+            break
+        now = _renames(base, last).get(now)
+    if commit is None:
+        return None
+    return Removal(commit, now if now and base.is_file(now) else None)
+
+
+def _removals(base: Ground) -> dict[str, str]:
+    """Each deleted path with the last commit that deleted it. Finding renames reads blobs, so that waits."""
+
+    def walk() -> dict[str, str]:
+        options = ("--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=%x01%H", f"-n{HISTORY_COMMITS}")
+        log = base.tree.repository.git("log", *options, str(base.commit), "--", check=False)
+        removed: dict[str, str] = {}
+        for entry in reversed(os.fsdecode(log).split("\x01")):
+            commit, *paths = entry.split("\0")
+            removed.update((path.lstrip("\n"), commit) for path in paths if path)
+        return removed
+
+    return base.memo("removals", walk) if base.commit else {}
+
+
+def _renames(base: Ground, commit: str) -> dict[str, str]:
+    def compare() -> dict[str, str]:
+        options = ("-r", "-M", "-z", "--name-status", "--diff-filter=R", "--no-commit-id", "--no-textconv")
+        words = os.fsdecode(base.tree.repository.git("diff-tree", *options, commit, check=False)).split("\0")
+        return dict(zip(words[1::3], words[2::3], strict=False))
+
+    return base.memo(("renames", commit), compare)
+
+
+def describe_commit(ground: Ground, revision: str) -> str | None:
+    """A commit's short id and subject, or None if the repository has no such commit."""
+    record("commit", revision)
+    repository = ground.tree.repository
+    commit = repository.find_commit(revision)
+    if commit is None:
+        return None
+    return f"{commit[:10]} {repository.git('log', '-1', '--format=%s', commit, '--').decode(errors='replace').strip()}"
+
+
+def read_at(ground: Ground, revision: str, path: str) -> bytes | None:
+    """A file as it was in another commit."""
+    record("commit", revision)
+    return ground.tree.repository.blob(f"{revision}:{path}")

@@ -1,0 +1,133 @@
+"""The files of one commit, or of the work tree."""
+
+import os
+import posixpath
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from enum import StrEnum
+from functools import cached_property
+from typing import IO
+
+from predispatch.core.errors import OutOfReach
+from predispatch.core.text import composed
+from predispatch.ground.git import Repository
+
+_LINK, _SUBMODULE = "120000", "160000"
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    FOLDER = "folder"
+    MISSING = "missing"
+    UNTRACKED = "untracked"  # on this disk, but not in a worker's checkout
+    SUBMODULE = "submodule"  # inside a submodule whose files are not here
+    OUTSIDE = "outside"  # beyond the repository, through `..` or a link
+
+
+def parents(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, ending with the root, ""."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+class Tree:
+    """A commit's files. Paths are relative to the root, with forward slashes and composed accents."""
+
+    def __init__(self, repository: Repository, commit: str | None) -> None:
+        self.repository = repository
+        self.commit = commit
+        self.blobs: dict[str, str] = {}
+        self.links: set[str] = set()
+        self.submodules: set[str] = set()
+        self.spellings: dict[str, str] = {}  # git's own, where it is not the composed one
+        for mode, blob, path in self._entries():
+            if not path.isascii() and composed(path) != path:
+                self.spellings[composed(path)], path = path, composed(path)
+            if mode == _SUBMODULE:
+                self.submodules.add(path)
+                continue
+            self.blobs[path] = blob
+            if mode == _LINK:
+                self.links.add(path)
+
+    def _entries(self) -> Iterator[tuple[str, str, str]]:
+        listing = self.repository.git("ls-tree", "-r", "-z", "--full-tree", str(self.commit))
+        for entry in os.fsdecode(listing).split("\0")[:-1]:
+            tab = entry.index("\t")
+            yield entry[:6], entry[12:tab], entry[tab + 1 :]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self.blobs)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """Files and folders by the last part of their path."""
+        names: dict[str, list[str]] = {}
+        folders = {""}
+        for path in self.paths:
+            folder, _, name = path.rpartition("/")
+            names.setdefault(name, []).append(path)
+            while folder not in folders:
+                folders.add(folder)
+                above, _, name = folder.rpartition("/")
+                names.setdefault(name, []).append(folder)
+                folder = above
+        return names
+
+    def under(self, folder: str) -> list[str]:
+        start, end = self._span(folder)
+        return self.paths[start:end]
+
+    def _span(self, folder: str) -> tuple[int, int]:
+        if not folder:
+            return 0, len(self.paths)
+        # "0" is the character after "/".
+        return bisect_left(self.paths, folder + "/"), bisect_left(self.paths, folder + "0")
+
+    def follow(self, path: str) -> str | None:
+        """The path with its links resolved. None if it leads out of the repository, or round in a loop."""
+        for _ in range(16):
+            if path.startswith(("/", "../")) or path == "..":
+                return None
+            link = self.links and next((part for part in (path, *parents(path)) if part in self.links), None)
+            if not link:
+                return path
+            target = os.fsdecode(self.repository.blob(self.blobs[link]) or b"/")
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path[len(link) :])
+            path = "" if path == "." else path
+        return None
+
+    def submodule_of(self, path: str) -> str | None:
+        return next((part for part in parents(path) if part in self.submodules), None) if self.submodules else None
+
+    def kind(self, path: str) -> Kind:
+        """Like `size` and `open`, this takes a path whose links are already followed."""
+        if path in self.blobs:
+            return Kind.FILE
+        start, end = self._span(path)
+        if start < end or not path or any(f"{each}/".startswith(f"{path}/") for each in self.submodules):
+            return Kind.FOLDER
+        return Kind.SUBMODULE if self.submodule_of(path) else Kind.MISSING
+
+    def size(self, path: str) -> int:
+        size = self.repository.size(self.blobs[path])
+        if size is None:
+            raise OutOfReach(f"this copy of the repository lacks the content of `{path}`")
+        return size
+
+    def read(self, path: str) -> bytes:
+        return self.repository.blob(self.blobs[path]) or b""
+
+    def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
+        return self.repository.stream(self.blobs[path])
+
+    def blob_id(self, path: str) -> str:
+        return self.blobs[path]
+
+    def grep(self, *arguments: str, paths: tuple[str, ...]) -> bytes:
+        """The output of `git grep`, with no revision before each path."""
+        output = self.repository.git("grep", *arguments, str(self.commit), "--", *paths, check=False)
+        return (b"\n" + output).replace(f"\n{self.commit}:".encode(), b"\n")[1:]
