@@ -16,7 +16,8 @@ def is_glob(path: str) -> bool:
 
 def expand_braces(pattern: str) -> list[str]:
     """`a/{b,c}.py` as `a/b.py` and `a/c.py`."""
-    done, pending = [], [pattern]
+    done: list[str] = []
+    pending = [pattern]
     while pending and len(done) < _MOST_EXPANSIONS:
         current = pending.pop()
         if braces := _BRACES.search(current):

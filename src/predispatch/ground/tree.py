@@ -92,7 +92,7 @@ class Tree:
         for _ in range(16):
             if path.startswith(("/", "../")) or path == "..":
                 return None
-            link = self.links and next((part for part in (path, *parents(path)) if part in self.links), None)
+            link = next((part for part in (path, *parents(path)) if part in self.links), None) if self.links else None
             if not link:
                 return path
             target = os.fsdecode(self.repository.blob(self.blobs[link]) or b"/")
