@@ -1,0 +1,77 @@
+"""Telling the task's own subject matter, which may mention any error at all, from what befell the run."""
+
+import re
+
+from predispatch.triage import diagnostics
+
+_OWN_FAILURES = (
+    diagnostics.TEST_FAILURE,
+    diagnostics.BUILD_ERROR,
+    diagnostics.LINT_FINDING,
+    diagnostics.GO_DIAGNOSTIC,
+    diagnostics.MERGE_CONFLICT,
+    diagnostics.PROGRAM_FAULT,
+)
+_OWN_FAILURE = re.compile("|".join(pattern.pattern for pattern in _OWN_FAILURES))
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?)")
+
+# What agents and their SDKs put before an error from the API.
+API_ERROR = re.compile(
+    r"""\W{0,12}(?:API Error\b|(?:ERROR: )?(?:unexpected status|stream (?:error|disconnected)|exceeded retry limit)"""
+    r"""|(?:Error: )?(?:\d{3} )?\{"type": ?"error"|Claude AI usage limit|(?:anthropic|openai)\.\w+Error: )"""
+)
+FRAME = re.compile(r"""\s++(?:at \S|File "|[\^~]++\s*+$|\d+: +(?:0x|\w+::))|\s*+\d+: 0x""")
+_NARRATION = (
+    r"(?:[-*•⏺] |\d+\. |[0-9a-f]{7,40} |\[\S+ [0-9a-f]{7,}\] )?(?:I(?:'ve|'ll| have| will| also)? (?!can|could"
+    r"|was|hit)\w"
+    r"|(?:Add|Implement|Fix|Handl|Updat|Creat|Return|Renam|Remov|Document|Refactor|Simulat|Test|Map|Cover)(?:e|ed"
+    r"|es|s|ing)? "
+    r"|Wrote |Now |Let me |The (?:\w+ ){1,3}now |(?:feat|fix|docs|test|chore|refactor)(?:\([^)]{0,40}\))?: |TODO\b)"
+)
+NARRATION = re.compile(rf"\s*+{_NARRATION}", re.IGNORECASE)
+_QUOTED_CODE = re.compile(
+    r"\+(?!\+)|-(?:\s\s|\w)|@@ |\s*+(?:>\s*+)?\d+\s*+[|→]|\S{1,300}\.\w{1,5}:\d+[:-]|\s*+(?://|/\*|# )"
+    r"|\s*+(?:if|elif|case|raise(?! child_exc)|throw|return|const|let|var|def|class|except|catch|import|assert"
+    r"|func|fn)\b[ (]"
+    r"|\s*+(?:\w+\.)?[A-Za-z_]+ = |\s*+(?:es|ts|style|py)lint\b|\s*+(?:ruff|mypy|flake8|jest|vitest|pytest|webpack):"
+)
+_PRETENCE = re.compile(
+    r"\b(?:asserts?|fixtures?|mock(?:ed|s)?|simulated|stubbed|should (?:return|throw|raise|retry|be))\b(?![/.-]\w)"
+    r"|\bexpected\b.{0,80}?\b(?:got|but|received|to (?:be|equal))\b|\bgot\b.{0,80}?\bwant\b",
+    re.IGNORECASE,
+)
+
+
+def plain(text: str) -> str:
+    """Text without colours, and with one kind of line end."""
+    return _ESCAPES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_subject(line: str) -> bool:
+    """Whether the line is a test's name, quoted code or an account of the work."""
+    if API_ERROR.match(line):
+        return False
+    return bool(
+        diagnostics.PASSING.match(line) or _QUOTED_CODE.match(line) or NARRATION.match(line) or _PRETENCE.search(line)
+    )
+
+
+def is_own_failure(line: str) -> bool:
+    return _OWN_FAILURE.match(line) is not None
+
+
+def after_own_failure(lines: list[str]) -> int:
+    """The index of the first line past the task's last failing test, compiler error or the like. 0 if it has none."""
+    last = next((index for index in reversed(range(len(lines))) if is_own_failure(lines[index])), None)
+    if last is None:
+        return 0
+    end = last + 1
+    while end < len(lines) and _is_detail(lines[end]):
+        end += 1
+    return end
+
+
+def _is_detail(line: str) -> bool:
+    if line.lstrip().startswith("⎿"):
+        return False
+    return not line or line[0] in " \t}" or line.startswith(("Expected", "Received", "Actual", "- ", "+ ", "? "))
