@@ -11,8 +11,11 @@ _SECRET_FILE = re.compile(
     re.IGNORECASE,
 )
 _TOKEN = re.compile(
-    r"\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}"
+    r"(?:\b|(?<=\\[nt]))(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
+    r"|glpat-[\w-]{16,}"
     r"|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{30,}"
+    r"|ya29\.[\w.-]{20,}|pypi-Ag[\w-]{30,}|(?:gsk_|xai-|whsec_|lin_api_|dop_v1_)[A-Za-z0-9]{24,}"
+    r"|SG\.[\w-]{20,}\.[\w-]{20,}"
     r"|eyJ[\w-]{8,400}\.[\w-]{8,4000}\.[\w-]{8,})"
 )
 # In each of these the first group is what leads up to the secret.
@@ -24,6 +27,15 @@ _LED_UP_TO = (
         r"(?=[\w+/=!@#%^*-]{0,200}\d)[\w+/=!@#%^*-]{8,}",
         re.IGNORECASE,
     ),
+    re.compile(
+        r"(\bauthorization: token |\s--(?:token|password|api-key|secret) |[?&](?:key|sig|[\w-]{0,20}signature)="
+        r"|\bapi key provided: |hooks\.slack\.com/services/"
+        r"|://(?=[\w-]{20,200}@))(?=[\w%+/=*-]{0,200}\d)[\w%+/=*-]{8,}",
+        re.IGNORECASE,
+    ),
+    # A variable with such a name holds a secret whatever the value looks like, unless that refers to another.
+    re.compile(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
+    re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
 )
 
 

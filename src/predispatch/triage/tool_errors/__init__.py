@@ -1,0 +1,1 @@
+"""The errors that an agent's tools returned: their categories, chains and remedies."""

@@ -1,0 +1,1 @@
+"""Agents' transcripts, read as a stream of calls and results."""
