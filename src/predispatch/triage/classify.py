@@ -79,7 +79,7 @@ def _stated_cause(ending: Ending, table: Sequence[Sign]) -> tuple[Cause, list[st
             cause = match_message(message, table)
     if ending.rejected and (cause is None or cause.sign.kind is FailureClass.RATE_LIMIT):
         lines = [message if ending.is_error else "rate_limit_event: rejected"]
-        cause = Cause(Sign("limit-event", FailureClass.QUOTA, Strength.CODE, "rejected"), 0, lines[0])
+        cause = Cause(Sign("limit-event", FailureClass.QUOTA, Strength.CODE, ("rejected",)), 0, lines[0])
     return (cause, lines) if cause else None
 
 

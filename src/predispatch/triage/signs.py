@@ -26,26 +26,27 @@ class Sign:
     id: str
     kind: FailureClass
     strength: Strength
-    source: str
+    patterns: tuple[str, ...]
     codes: tuple[str, ...] = ()
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(self.source, 0 if self.codes else re.IGNORECASE)
+        return re.compile("|".join(self.patterns), 0 if self.codes else re.IGNORECASE)
 
 
 def code(id: str, kind: FailureClass, *codes: str) -> Sign:
     """Exact tokens. Each argument may hold several, with spaces between."""
     tokens = tuple(" ".join(codes).split())
-    return Sign(id, kind, Strength.CODE, rf"(?<![\w/-])(?:{'|'.join(map(re.escape, tokens))})(?![\w/]|\.\w)", tokens)
+    pattern = rf"(?<![\w/-])(?:{'|'.join(map(re.escape, tokens))})(?![\w/]|\.\w)"
+    return Sign(id, kind, Strength.CODE, (pattern,), tokens)
 
 
 def phrase(id: str, kind: FailureClass, *patterns: str) -> Sign:
-    return Sign(id, kind, Strength.PHRASE, rf"\b(?:{'|'.join(patterns)})")
+    return Sign(id, kind, Strength.PHRASE, tuple(rf"\b(?:{pattern})" for pattern in patterns))
 
 
 def loose(id: str, kind: FailureClass, *patterns: str) -> Sign:
-    return Sign(id, kind, Strength.LOOSE, "|".join(patterns))
+    return Sign(id, kind, Strength.LOOSE, patterns)
 
 
 def status(numbers: str) -> str:
@@ -101,7 +102,7 @@ SIGNS = (
            r"(?:quota|limit)\b.{0,300}?(?:per[ _-]?(?:min|second)|requests_per_|\b[TR]PM\b|concurrent)"),
     phrase("usage-limit", QUOTA,
            rf"{_SPENT} (?:your|the|its|their) {_GAP}{_PERIOD} (?:limit|cap|budget|allowance)",
-           r"(?:hit|reached) your (?!rate)(?:(?!rate)[\w.'’-]{1,20} ){0,3}(?:limit|cap)\b",
+           r"(?:hit|reached) your (?!rate)(?:(?!rate)[\w.'’-]{1,20} ){0,3}(?:limit|cap|budget)\b",
            rf"{_PERIOD} (?:hard )?(?:limit|cap)s? (?:\w{{2,4}} ){{0,2}}{_SPENT}(?! for (?:\w+ )?(?:size|bundle))",
            r"(?<!rate )limit reached\W{1,4}resets|upgrade to (?:plus|pro)\b|out of (?:extra )?usage"),
     phrase("no-credit", QUOTA,
@@ -148,6 +149,7 @@ SIGNS = (
            r"not (?:logged|signed) in|(?:log|sign)(?:ging|ing)?[ -]?in again|please (?:run /login|log ?in|sign in)",
            r"(?:login|session) (?:has )?expired|re-?authenticate|auth(?:entication)? (?:has )?(?:failed|required)",
            r"(?:organization|account) (?:has|is|was) (?:been )?(?:disabled|suspended|deactivated)|auth login",
+           r"run /login",
            r"permission denied \(publickey|permission to \S+ denied|could not read (?:username|password)",
            r"not accessible by (?:integration|personal)|invalid username or (?:password|token)|set an auth method",
            r"(?:account|organization) does not have access|apiKeyHelper\b.{0,20}fail"),
@@ -192,7 +194,8 @@ SIGNS = (
          "ValidationException BadRequestError"),
     code("server-code", TRANSIENT,
          "api_error server_error internal_server_error internalServerError InternalServerError APIConnectionError",
-         "InternalServerException http_connection_failed response_stream_disconnected response_stream_connection_failed"),
+         "InternalServerException http_connection_failed response_stream_disconnected",
+         "response_stream_connection_failed"),
     loose("status-400", FATAL,
           r"(?:api error|unexpected status|last status|error code)\W{1,4}(?:400|404|413|422)\b", r"\b400 bad request",
           r"(?:error\W{1,4}|^)invalid request\b"),
@@ -205,7 +208,7 @@ SIGNS = (
            r"(?:server|remote ?(?:end|host)?) ?(?:disconnected|closed)|Connection(?:Reset|Refused|Aborted)?Error\b",
            r"mid-(?:response|stream)|response (?:stopped|stalled)|(?:empty|malformed) (?:response|reply from)",
            r"TypeError\W{1,3}terminated|IncompleteRead|error decoding response body|upstream connect error",
-           r"temporary failure resolving|no response from (?:the )?(?:api|server)"),
+           r"temporary failure resolving|no response from (?:the )?(?:api|server)|before a response was"),
     phrase("time-out", TRANSIENT,
            r"(?:request|connect\w{0,3}|read|operation|socket|handshake|gateway|i/o|stream|download"
            r"|idle) time[d -]{0,2}out(?![=\w])"
@@ -224,7 +227,7 @@ def signs(settings: TriageSettings) -> tuple[Sign, ...]:
     """The table, with the rows from the settings first."""
     codes = [code("settings", kind, *tokens) for kind, tokens in settings.codes.items() if "".join(tokens).strip()]
     phrases = [
-        Sign("settings", kind, Strength.PHRASE, pattern.pattern)
+        Sign("settings", kind, Strength.PHRASE, (pattern.pattern,))
         for kind, patterns in settings.phrases.items()
         for pattern in patterns
     ]

@@ -59,13 +59,14 @@ def _exits(code: str) -> Test:
 
 
 _lint = says(":|problem|found |]|style", diagnostics.LINT_FINDING)
+_failed_test = says("--- fail|failed ", re.compile(r"(?:\[\S+\] )?\s*(?:--- FAIL: |FAILED \S+::)"))
 _go_diagnostic = says(".go:", diagnostics.GO_DIAGNOSTIC)
 _go_package = says("# ", re.compile(r"(?:\[\S+\] )?# (?:[\w.-]+[./]\S+|command-line-arguments)(?: \[\S+\])?$"))
 
 
 def _go_build(error: Error) -> str | None:
     line = _go_diagnostic(error)
-    return line if line and (_go_package(error) or not _lint(error)) else None
+    return line if line and (_go_package(error) or not (_lint(error) or _failed_test(error))) else None
 
 
 # fmt: off
@@ -101,15 +102,16 @@ TABLE: tuple[tuple[str, Test], ...] = (
     ("go_module_exists", says("go.mod", r"go\.mod already exists")),
     ("empty_command", says(
         "not found|denied", r"(?:^|: ): (?:command )?not found|(?:command not found|\d: permission denied): ?$")),
-    ("build_error", says("error|fail|typecheck|cycle|undefined ref|e: ", diagnostics.BUILD_ERROR)),
     ("build_error", _go_build),
+    ("build_error", says("error|fail|typecheck|cycle|undefined ref|e: ", diagnostics.BUILD_ERROR)),
     ("file_not_found", says("directory not found", r"^stat \S+: directory not found")),
+    ("test_failure", _failed_test),
     ("test_failure", says("fail|assert|not ok|e   |✖|✕|✗|×|●|expect(|error|panic", diagnostics.TEST_FAILURE)),
     ("lint_error", _lint),
     ("merge_conflict", says("conflict|could not apply|merge failed", diagnostics.MERGE_CONFLICT)),
     ("command_not_found", says(
         "not found|no such file|enoent|not recognized",
-        r"command not found|sh: (?:line )?\d+: \S+: not found",
+        r"command not found(?:$|[:.])|sh: (?:line )?\d+: \S+: not found",
         r"^(?:make(?:\[\d+\])?|\S*env|xargs): [^\s/]+: no such file",
         r"spawn \S+ ENOENT|ENOENT.*posix_spawn|executable file not found",
         r"is not recognized as (?:an internal|the name)")),
@@ -131,10 +133,11 @@ TABLE: tuple[tuple[str, Test], ...] = (
         r"no module named|cannot find (?:module|package) ['\"][^./]|no required module provides",
         r"missing go\.sum entry")),
     ("file_not_found", says(
-        "no such file|not exist|not found|enoent|cannot find|did not match|no matches found",
+        "no such file|not exist|not found|enoent|cannot find|did not match|no matches found|or path",
         r"no such file or directory|\bENOENT\b|cannot find (?:the )?(?:file|path|module ['\"][./])",
         r"^(?:error: )?(?:file|path|directory|folder)(?: or directory)?(?: \S+)? (?:does not exist|not found)",
-        r"pathspec .* did not match any files|^\S+ no matches found: |^fatal: path .* does not exist")),
+        r"pathspec .* did not match any files|^\S+ no matches found: |^fatal: path .* does not exist",
+        r"ambiguous argument '\S+\.[a-z]{1,4}': unknown revision or path")),
     ("is_a_directory", says("directory", r"\bEISDIR\b|: is a directory")),
     ("build_error", says("error", re.compile(r"(?:Syntax|Indentation|Tab)Error: |error: could not compile"))),
     ("bad_arguments", says(

@@ -50,7 +50,7 @@ def read_events(path: str, skipped: Counter[str]) -> Iterator[tuple[int, Event]]
     skipped.update(own)
 
 
-def _lines(file: io.BufferedReader) -> Iterator[bytes]:
+def _lines(file: "io.BufferedReader[io.FileIO]") -> Iterator[bytes]:
     codec = encoding_of(file.peek(4096)[:4096]) or ""
     if codec.startswith(("utf-16", "utf-32")):
         with io.TextIOWrapper(file, codec, "replace") as text:
