@@ -1,0 +1,181 @@
+"""Go's modules, packages and method sets."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+
+from predispatch.core.errors import OutOfReach
+from predispatch.ground.ignore import ignored_by
+from predispatch.ground.tree import Kind
+from predispatch.resolve.language import Language, Signature, words
+from predispatch.resolve.names import declared, starred
+from predispatch.resolve.records import record_signatures
+from predispatch.resolve.sources import mentions, unreadable
+from predispatch.resolve.values import (
+    Foreign,
+    Found,
+    Instance,
+    Lookup,
+    Missing,
+    Module,
+    Symbol,
+    Type,
+    Unit,
+    Unknown,
+    Value,
+)
+from predispatch.syntax.expressions import Call, Form, Import, Inline
+from predispatch.syntax.facts import Parameter, Passing, Sort
+
+_BUILTINS = words(
+    "append cap clear close complex copy delete imag len make max min new panic print println real recover any bool "
+    "byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string uint uint8 "
+    "uint16 uint32 uint64 uintptr"
+)
+_LOCK = frozenset({"Lock", "Unlock", "TryLock", "RLock", "RUnlock", "TryRLock", "RLocker"})
+_KNOWN = {
+    "error": {"Error"},
+    "sync.Mutex": _LOCK,
+    "sync.RWMutex": _LOCK,
+    "io.Closer": {"Close"},
+    "list": (),
+    "dict": (),
+}
+_MODULE_LINE = re.compile(r'^module[ \t]+"?([^\s"]+)', re.M)
+_GENERATED = ("zz_generated.go", "x.pb.go", "x_gen.go", "x.gen.go", "x_templ.go", "x_generated.go")
+
+
+class Go(Language):
+    def module(self, unit: Unit, imported: Import) -> Lookup:
+        name, modules = imported.module, self.ground.memo("go modules", self._modules)
+        own = [prefix for prefix in modules if name == prefix or name.startswith(prefix + "/")]
+        if not own:
+            return Foreign(name)
+        prefix = max(own, key=len)
+        folder = posixpath.join(modules[prefix], name[len(prefix) + 1 :]).strip("/")
+        if self._files(folder):
+            return Module("go", folder)
+        if self.ground.kind(folder) is Kind.SUBMODULE or self._generated(folder) or self._required(name):
+            return Unknown(f"`{folder}` may be generated, or come from elsewhere")
+        return Missing(name, path=folder)
+
+    def _modules(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for path in sorted(self.ground.named("go.mod"), key=len):
+            for name in _MODULE_LINE.findall(self._text(path)):
+                found.setdefault(name, posixpath.dirname(path))
+        return found
+
+    def _text(self, path: str) -> str:
+        planned = "\n".join(each.text for change in self.ground.changes(path) for each in change.snippets)
+        try:
+            return f"{self.ground.text(path)}\n{planned}"
+        except OutOfReach:
+            return planned
+
+    def _required(self, name: str) -> bool:
+        """A module may be published under a path inside another's."""
+        required = (each for path in self.ground.named("go.mod") for each in re.findall(r"(\S+) v\d", self._text(path)))
+        modules = self.ground.memo("go modules", self._modules)
+        return any(f"{name}/".startswith(f"{each}/") and each not in modules for each in required)
+
+    def _generated(self, folder: str) -> bool:
+        return any(ignored_by(self.ground, posixpath.join(folder, name)) for name in _GENERATED)
+
+    def _files(self, folder: str) -> list[str]:
+        def listed() -> list[str]:
+            names = self.ground.children(folder)
+            paths = [posixpath.join(folder, name) for name in names if name.endswith(".go")]
+            edited = (path for path in self.ground.changed_paths() if posixpath.dirname(path) == folder)
+            return list(
+                dict.fromkeys(
+                    (*paths, *(path for path in edited if path.endswith(".go") and self.ground.is_file(path)))
+                )
+            )
+
+        return self.ground.memo(("go files", folder), listed)
+
+    def _units(self, folder: str, *words: str) -> list[Unit]:
+        """The layers of the package's files that may define these names."""
+        paths = (path for path in self._files(folder) if self._may_define(path, words))
+        return sorted((unit for path in paths for unit in self.code.layers(path)), key=lambda unit: not unit.snippet)
+
+    def _may_define(self, path: str, words: tuple[str, ...]) -> bool:
+        if not mentions(self.ground, path, *words):
+            return False
+        name = re.escape(words[-1])
+        defines = rf"^(?:func (?:\([^)\n]*\) ?)?|type |var |const |\t| +)(?:\w+, )*{name}\b(?![.:])"
+        return bool(self.ground.changes(path)) or not words[-1] or bool(re.search(defines, self._text(path), re.M))
+
+    def _in_package(self, units: list[Unit], name: str, typed: bool) -> Found | None:
+        found = declared(self.code, [(each, 0) for each in units], name, typed)
+        symbols = [each for each in found.symbols if each.definition.sort is not Sort.IMPORT] if found else []
+        # `:=` at the top of a fragment is a local of some function.
+        return Found(tuple(kept)) if (kept := [each for each in symbols if not each.definition.at]) else None
+
+    def exported(self, module: Module, name: str, typed: bool) -> Lookup:
+        units = [each for each in self._units(module.path, name) if not each.facts.package.endswith("_test")]
+        if found := self._in_package(units, name, typed):
+            return found if name[0].isupper() else Missing(name, module, hidden=found.symbols[0])
+        return self._doubt(module.path, name) or Missing(name, module)
+
+    def _doubt(self, folder: str, name: str) -> Unknown | None:
+        for path in self._files(folder):
+            if (
+                self.ground.origin(path) is None
+                and not path.endswith("_test.go")
+                and (why := unreadable(self.ground, path))
+            ):
+                return Unknown(why)
+        if any(unit.facts.errors and not unit.snippet for unit in self._units(folder, name)):
+            return Unknown(f"part of `{folder}` could not be parsed")
+        return Unknown(f"`{folder}` may have generated files") if self._generated(folder) else None
+
+    def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
+        if unit.path is None:
+            return None
+        places = [(each, 0) for each in (unit, *self.code.layers(unit.path))]
+        found = declared(self.code, places, name, typed)
+        if imports := [each for each in found.symbols if each.definition.sort is Sort.IMPORT] if found else []:
+            return Found((imports[0],))
+        if name in _BUILTINS and name not in ("min", "max", "clear"):
+            return found
+        package = next((each.facts.package for each, _ in places if each.facts.package), "")
+        units = self._units(posixpath.dirname(unit.path), name)
+        same = [each for each in units if not package or each.facts.package in ("", package)]
+        return self._in_package(same, name, typed) or starred(self.code, places, name, typed)
+
+    def builtin(self, unit: Unit, name: str) -> Value | None:
+        return Foreign(name) if name in _BUILTINS else None
+
+    def extensions(self, symbols: tuple[Symbol, ...], name: str) -> Iterator[Symbol]:
+        unit, title = symbols[-1].unit, symbols[-1].definition.name
+        units = self._units(posixpath.dirname(unit.path), title, name) if unit.path and title else []
+        for each in dict.fromkeys((*units, *(symbol.unit for symbol in symbols if symbol.planned))):
+            yield from (Symbol(each, d) for d in each.facts.definitions if d.sort is Sort.EXTENSION and d.name == title)
+
+    def bases(self, symbol: Symbol) -> list[Value]:
+        underlying = symbol.definition.type
+        if underlying is None or isinstance(underlying, Inline):
+            return super().bases(symbol)
+        return [self.code.value(symbol.unit, underlying, typed=True)]
+
+    def base_members(self, base: Foreign) -> Collection[str] | None:
+        return _KNOWN.get(base.name, () if base.name in _BUILTINS else None)
+
+    def opaque(self, owner: Type | Instance, name: str, called: bool) -> str | None:
+        path = owner.symbols[-1].unit.path
+        doubt = self._doubt(posixpath.dirname(path), name) if path else None
+        return doubt.reason if doubt else None
+
+    def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
+        if call.form is not Form.RECORD or made.symbols[-1].definition.type is not None:
+            return Foreign("conversion")
+        keyed = not call.arguments or any(each.name for each in call.arguments)
+        passing = Passing.NAME if keyed else Passing.POSITION
+        return record_signatures(
+            self.code, made.symbols, lambda field: [Parameter(field.definition.name, passing, keyed)]
+        )
+
+
+LANGUAGE = Go

@@ -1,0 +1,112 @@
+"""What each language decides for itself. The defaults suit a language with nothing special to say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from predispatch.resolve.values import Foreign, Function, Instance, Lookup, Module, Symbol, Type, Unit, Unknown, Value
+from predispatch.syntax.expressions import Call, Import
+from predispatch.syntax.facts import Parameter
+
+if TYPE_CHECKING:
+    from predispatch.resolve.resolver import Resolver
+
+
+@dataclass(frozen=True)
+class Signature:
+    """One way to call something. `self` is left out where the call does not pass it."""
+
+    symbol: Symbol
+    parameters: tuple[Parameter, ...]
+    record: bool = False  # the parameters are the fields of a type
+    open: bool = False  # there may be more parameters than these
+
+
+class Language(ABC):
+    # Whether a subclass's instance may stand where its base is declared, and code can add members to an object.
+    dynamic = False
+
+    def __init__(self, code: "Resolver") -> None:
+        self.code = code
+        self.ground = code.ground
+
+    @abstractmethod
+    def module(self, unit: Unit, imported: Import) -> Lookup:
+        """The module that an import names: `Foreign` if it is a library's, `Missing` only if it should be here."""
+
+    @abstractmethod
+    def exported(self, module: Module, name: str, typed: bool) -> Lookup:
+        """A name in a module, seen from outside. `typed` asks for a type or a module, not a variable."""
+
+    @abstractmethod
+    def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
+        """A name at the top of the unit's own file, or None."""
+
+    @abstractmethod
+    def builtin(self, unit: Unit, name: str) -> Value | None:
+        """A name that needs no import."""
+
+    def imported(self, unit: Unit, imported: Import, module: Value, typed: bool) -> Lookup:
+        """The name that an import takes from its module."""
+        return self.code.member(module, imported.name or "", typed=typed)
+
+    def inner_module(self, symbol: Symbol) -> Value:
+        """A module or a namespace that a file declares."""
+        return Type((symbol,))
+
+    def parameter(self, unit: Unit, scope: int, name: str) -> Value | None:
+        """What is passed for a parameter that has no annotation."""
+        return None
+
+    def extensions(self, symbols: tuple[Symbol, ...], name: str) -> Iterator[Symbol]:
+        """The extensions of a type that may hold the member `name`; all of them for ""."""
+        return iter(())
+
+    def bases(self, symbol: Symbol) -> list[Value]:
+        return [self.code.value(symbol.unit, base, typed=True) for base in symbol.definition.bases]
+
+    def base_members(self, base: Foreign) -> Collection[str] | None:
+        """All that a library's type gives to one that is built on it, if that is known."""
+        return None
+
+    def universal(self, owner: Type | Instance, name: str) -> bool:
+        """Whether any value may have a member of this name."""
+        return False
+
+    def opaque(self, owner: Type | Instance, name: str, called: bool) -> str | None:
+        """Why a type may have this member although no definition shows it."""
+        return None
+
+    def selects(self, symbol: Symbol, owner: Type | Instance, called: bool) -> bool:
+        """Whether a use can mean this member, where a field and a method may share a name."""
+        return True
+
+    def member_value(self, symbols: tuple[Symbol, ...], owner: Type | Instance) -> Value | None:
+        """For a member that is not what it looks like, such as a property."""
+        return None
+
+    def library_type(self, name: Foreign) -> Value:
+        """A value of a library's type. Some only wrap another, as `Optional[T]` does."""
+        return name
+
+    def result(self, unit: Unit, call: Call) -> Value | None:
+        """What a call to the standard library gives, where it passes one of our types along."""
+        return None
+
+    def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
+        return Foreign("Future", (value,)) if symbol.definition.asynchronous else value
+
+    def signature(self, function: Function, symbol: Symbol) -> Signature | Unknown:
+        definition = symbol.definition
+        bound = definition.receiver and isinstance(function.owner, Instance)
+        return Signature(symbol, definition.parameters[bound:], open=definition.open)
+
+    @abstractmethod
+    def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
+        """The ways to make a value of a type."""
+
+
+def words(text: str) -> frozenset[str]:
+    """For the tables of a language's own names."""
+    return frozenset(text.split())

@@ -1,0 +1,131 @@
+"""Where a Python module is: at the root, in `src/`, or in one of a monorepo's projects."""
+
+import posixpath
+import sys
+
+from predispatch.ground.ignore import ignored_by
+from predispatch.ground.tree import Kind, parents
+from predispatch.ground.view import Ground
+from predispatch.resolve.values import Foreign, Missing, Module, Unknown, Value, either
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
+_SOURCE_FOLDERS = ("src", "lib", "python")
+_NOT_SOURCE = frozenset({"fixtures", "testdata", "vendor", "_vendor", "site-packages", "node_modules", "docs", "stubs"})
+
+
+def join(*parts: str) -> str:
+    return "/".join(part for part in parts if part)
+
+
+def find_module(ground: Ground, name: str, importer: str | None) -> Value | Missing:
+    dots = len(name) - len(name.lstrip("."))
+    parts = name[dots:].split(".") if name[dots:] else []
+    if dots:
+        folders = list(parents(importer or ""))
+        if dots > len(folders):
+            return Unknown("a relative import needs the file that it is in")
+        return descend(ground, _package(ground, folders[dots - 1]), parts, name)
+    if parts[0] in sys.stdlib_module_names:
+        return Foreign(name)
+    sure, doubtful = _tops(ground, parts[0], importer)
+    answers = [descend(ground, top, parts[1:], name) for top in sure]
+    for tried in (answers, [descend(ground, top, parts[1:], name) for top in doubtful if parts[1:] or _is_file(top)]):
+        if found := [each for each in tried if not isinstance(each, Missing)]:
+            return either(found[:1] if importer and tried is answers else found)
+    if answers or not doubtful:
+        return answers[0] if answers else Foreign(name)
+    if own := next((top for top in doubtful if _is_imported(ground, top)), None):
+        return descend(ground, own, parts[1:], name)
+    return Unknown(f"`{parts[0]}` may be a library, or the folder `{doubtful[0].path}`")
+
+
+def _is_file(module: Module) -> bool:
+    return module.path.endswith((".py", ".pyi"))
+
+
+def folder_of(module: Module) -> str | None:
+    """The folder of a package."""
+    if not _is_file(module):
+        return module.path
+    folder, name = posixpath.split(module.path)
+    return folder if name.startswith("__init__.") else None
+
+
+def _package(ground: Ground, folder: str) -> Module:
+    marker = join(folder, "__init__.py")
+    return Module("python", marker if ground.is_file(marker) else folder)
+
+
+def child(ground: Ground, folder: str, name: str) -> Module | None:
+    base = join(folder, name)
+    for path in (f"{base}/__init__.py", f"{base}.py", f"{base}.pyi", f"{base}/__init__.pyi"):
+        if ground.is_file(path):
+            return Module("python", path)
+    return Module("python", base) if ground.is_folder(base) else None
+
+
+def descend(ground: Ground, module: Module, parts: list[str], name: str) -> Value | Missing:
+    for part in parts:
+        folder = folder_of(module)
+        inner = None if folder is None else child(ground, folder, part)
+        if inner is None:
+            base = join(module.path.removesuffix(".py") if folder is None else folder, part)
+            return built(ground, base) or Missing(name, path=f"{base}.py")
+        module = inner
+    return module
+
+
+def built(ground: Ground, base: str) -> Unknown | None:
+    """A module that is no Python file in the tree, and may still be there when the code runs."""
+    folder, name = posixpath.split(base)
+    if ground.kind(base) in (Kind.SUBMODULE, Kind.OUTSIDE):
+        return Unknown(f"`{base}` is in a submodule, or outside the repository")
+    compiled = (each for each in ground.children(folder) if each.partition(".")[0] == name)
+    if name.endswith(("_pb2", "_pb2_grpc")) or any(
+        each.endswith((".pyx", ".so", ".pyd", ".c", ".in")) for each in compiled
+    ):
+        return Unknown(f"`{base}` is compiled or generated")
+    if ignored_by(ground, f"{base}.py"):
+        return Unknown(f"`{base}.py` is ignored by git, so it may be generated")
+    return None
+
+
+def _tops(ground: Ground, name: str, importer: str | None) -> tuple[list[Module], list[Module]]:
+    """What a top-level name may be, nearest first: those that are surely on the path, and those that may be."""
+    above = list(parents(importer or ""))
+    roots = {posixpath.dirname(path) for path in (*ground.named(name), *ground.named(f"{name}.py"))}
+    sure, doubtful = [], []
+    for root in sorted(
+        roots, key=lambda root: (-len(posixpath.commonprefix([root + "/", importer or ""]).split("/")), len(root), root)
+    ):
+        module = child(ground, root, name)
+        if module is None or not (_is_file(module) or any(path.endswith(".py") for path in ground.files(module.path))):
+            continue
+        if root and ground.is_file(f"{root}/__init__.py") and posixpath.basename(root) not in _SOURCE_FOLDERS:
+            continue  # it is part of another package
+        if _is_file(module) and (root in above or _is_root(ground, root)):
+            sure.append(module)
+        elif root in above or not _NOT_SOURCE.intersection(root.split("/")):
+            doubtful.append(module)
+    return sure, doubtful
+
+
+def _is_root(ground: Ground, root: str) -> bool:
+    project = posixpath.dirname(root) if posixpath.basename(root) in _SOURCE_FOLDERS else root
+    if _NOT_SOURCE.intersection(root.split("/")):
+        return False
+    return not project or any(ground.is_file(join(project, manifest)) for manifest in _MANIFESTS)
+
+
+def _is_imported(ground: Ground, top: Module) -> bool:
+    """A folder with no `__init__.py` may share a library's name. It is a package if code imports from it."""
+    folder = folder_of(top)
+    if folder is None:
+        return False
+    name = posixpath.basename(folder)
+    inside = {each.removesuffix("/").removesuffix(".py") for each in ground.children(folder)}
+    used = {
+        hit.excerpt.partition(f"from {name}.")[2].replace(" ", ".").partition(".")[0]
+        for hit in ground.search(f"from {name}.", "*.py")
+    }
+    return name in ("src", "tests") or (bool(used) and len(used & inside) * 2 > len(used))

@@ -1,0 +1,76 @@
+"""Rust's crates, and the file of each module."""
+
+import posixpath
+
+from predispatch.ground.tree import parents
+from predispatch.ground.view import Ground
+from predispatch.resolve.manifests import settings, strings, table
+from predispatch.resolve.values import Module
+
+_ROOTS = ("lib.rs", "main.rs")
+_TARGETS = ("tests", "examples", "benches", "bin")
+
+
+def crates(ground: Ground) -> dict[str, str]:
+    """The root file of each library, by the name that code knows it by."""
+    return ground.memo("crates", lambda: _crates(ground))
+
+
+def _crates(ground: Ground) -> dict[str, str]:
+    found = {}
+    for manifest in sorted(ground.named("Cargo.toml"), key=len, reverse=True):
+        read, folder = settings(ground, manifest), posixpath.dirname(manifest)
+        names = strings([table(read, "lib").get("name"), table(read, "package").get("name")])
+        names += [posixpath.basename(folder)] if ground.origin(manifest) is None else []
+        root = posixpath.normpath(posixpath.join(folder, [*strings(table(read, "lib").get("path")), "src/lib.rs"][0]))
+        if names and ground.is_file(root):
+            found[names[0].replace("-", "_")] = root
+    return found
+
+
+def package_of(ground: Ground, path: str) -> str:
+    """The folder of the `Cargo.toml` above a file."""
+    return next((each for each in parents(path) if ground.is_file(posixpath.join(each, "Cargo.toml"))), "")
+
+
+def is_root(path: str) -> bool:
+    folder, name = posixpath.split(path)
+    target = posixpath.basename(folder)
+    in_source = "src" in folder.split("/") and target != "bin"
+    return name in (*_ROOTS, "build.rs") or (target in _TARGETS and not in_source and name != "mod.rs")
+
+
+def folder_of(module: Module) -> str:
+    """Where the files of a module's children are."""
+    folder, name = posixpath.split(module.path)
+    own = folder if name == "mod.rs" or is_root(module.path) else module.path.removesuffix(".rs")
+    return posixpath.join(own, *module.inner)
+
+
+def child(ground: Ground, module: Module, name: str) -> Module | None:
+    base = posixpath.join(folder_of(module), name)
+    return next((Module("rust", path) for path in (f"{base}.rs", f"{base}/mod.rs") if ground.is_file(path)), None)
+
+
+def above(ground: Ground, module: Module) -> list[Module]:
+    """A module's parent. There are two where a folder has both a library and a program."""
+    if module.inner:
+        return [Module("rust", module.path, module.inner[:-1])]
+    if is_root(module.path):
+        return []
+    folder = posixpath.dirname(module.path.removesuffix("/mod.rs"))
+    paths = (f"{folder}/mod.rs", f"{folder}.rs", *(posixpath.join(folder, name) for name in _ROOTS))
+    return [Module("rust", path) for path in paths if ground.is_file(path)]
+
+
+def roots(ground: Ground, path: str) -> list[Module]:
+    """What `crate` may mean in a file."""
+    if is_root(path):
+        return [Module("rust", path)]
+    for folder in parents(path):
+        paths = (posixpath.join(folder, name) for name in _ROOTS)
+        if found := [Module("rust", each) for each in paths if ground.is_file(each)]:
+            return found
+        if ground.is_file(posixpath.join(folder, "Cargo.toml")):
+            break
+    return []

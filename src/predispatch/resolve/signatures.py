@@ -1,0 +1,77 @@
+"""The ways in which something may be called, and whether a call fits one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from predispatch.resolve.evaluate import callee
+from predispatch.resolve.language import Signature
+from predispatch.resolve.values import UNKNOWN, Foreign, Function, Type, Unit, Unknown, options_of
+from predispatch.syntax.expressions import Argument, Call
+from predispatch.syntax.facts import Passing
+
+if TYPE_CHECKING:
+    from predispatch.resolve.resolver import Resolver
+
+_BY_POSITION = (Passing.POSITION, Passing.EITHER)
+_BY_NAME = (Passing.NAME, Passing.EITHER)
+
+
+def signatures(code: "Resolver", unit: Unit, call: Call) -> list[Signature] | Unknown | Foreign:
+    """One for each overload and each planned version. `Foreign` if the callee is not this repository's."""
+    language, found = code.language(unit.facts.language), list[Signature]()
+    for option in options_of(callee(code, unit, call)):
+        if isinstance(option, Function):
+            answers = [language.signature(option, symbol) for symbol in option.symbols]
+            if unknown := next((each for each in answers if isinstance(each, Unknown)), None):
+                return unknown
+            found += [each for each in answers if isinstance(each, Signature)]
+            continue
+        made = language.constructors(option, call) if isinstance(option, Type) else option
+        if not isinstance(made, list):
+            return made if isinstance(made, Unknown | Foreign) else Unknown("what is called is not a plain function")
+        found += made
+    return found or UNKNOWN
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """All that is wrong with a call. It is false if the call fits."""
+
+    given: int  # arguments by position
+    room: int | None  # how many may be, if that is fewer
+    unknown: tuple[Argument, ...]
+    repeated: tuple[str, ...]
+    missing: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return (self.room is not None) + len(self.unknown) + len(self.repeated) + len(self.missing)
+
+
+def misfit(call: Call, signature: Signature) -> Misfit:
+    parameters, passings = signature.parameters, {each.passing for each in signature.parameters}
+    given, named = sum(each.name is None for each in call.arguments), [each for each in call.arguments if each.name]
+    places = [each.name for each in parameters if each.passing in _BY_POSITION]
+    names = {each.name for each in parameters if each.passing in _BY_NAME}
+    surplus = given > len(places) and Passing.REST not in passings and not signature.open
+    any_name = Passing.NAMED_REST in passings or signature.open
+    passed = {each.name for each in named} & names
+    filled = [each for each in parameters if each.passing in _BY_POSITION][:given]
+    unfilled = (each for each in parameters if not each.optional and not any(each is other for other in filled))
+    return Misfit(
+        given,
+        len(places) if surplus else None,
+        tuple(each for each in named if each.name not in names and not any_name),
+        tuple(name for name in places[:given] if name in passed and not signature.open),
+        () if call.open or signature.open else tuple(each.name for each in unfilled if each.name not in passed),
+    )
+
+
+def spelled(signature: Signature) -> str:
+    """The parameters as a person would write them, with `?` after each that may be left out."""
+    words: list[str] = []
+    for each in signature.parameters:
+        if each.passing is Passing.NAME and not signature.record and not any(word[0] == "*" for word in words):
+            words.append("*")
+        mark = {Passing.REST: "*", Passing.NAMED_REST: "**"}.get(each.passing, "")
+        words.append(mark + each.name + "?" * (each.optional and not mark))
+    return ", ".join(words)

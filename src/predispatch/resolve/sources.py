@@ -1,0 +1,92 @@
+"""The facts of files, and of the code that is planned for them."""
+
+from predispatch.core.change import Action, Role, Snippet
+from predispatch.core.errors import OutOfReach
+from predispatch.core.ruling import Excerpt
+from predispatch.core.text import split_lines
+from predispatch.ground.evidence import cite
+from predispatch.ground.view import Ground
+from predispatch.resolve.values import Symbol, Unit
+from predispatch.syntax.facts import Facts
+from predispatch.syntax.languages import DIALECTS, dialect_of, fence_dialect, language_of
+from predispatch.syntax.parse import file_facts, snippet_facts
+
+
+def facts_of(ground: Ground, path: str, bodies: bool = False) -> Facts:
+    """A real file's facts. This is the only place where a file is parsed. Raises OutOfReach."""
+    dialect, real = dialect_of(path), ground.origin(path)
+    if dialect is None:
+        raise OutOfReach(f"`{path}` is in a language that is not parsed")
+    bodies = bodies and dialect != "python"
+    return ground.base.memo(
+        ("facts", real or path, dialect, bodies), lambda: file_facts(ground.text(path), dialect, bodies)
+    )
+
+
+def file_unit(ground: Ground, path: str, bodies: bool = False) -> Unit:
+    facts = facts_of(ground, path, bodies)
+    return ground.base.memo(("unit", path, facts), lambda: Unit(facts, path))
+
+
+def snippet_unit(ground: Ground, snippet: Snippet, path: str | None = None) -> Unit | None:
+    """None for a language that is not parsed."""
+    path = path or snippet.path
+    dialect = fence_dialect(snippet.language, path)
+    if dialect is None:
+        return None
+    place = path if path and language_of(path) == DIALECTS[dialect].language else None
+    return ground.base.memo(
+        ("unit", place, snippet), lambda: Unit(snippet_facts(snippet.text, dialect), place, snippet)
+    )
+
+
+def layers(ground: Ground, path: str) -> tuple[Unit, ...]:
+    """All that a file will hold: its planned code, newest first, and then the real file, if it can be read."""
+    return ground.memo(("layers", path), lambda: _layers(ground, path))
+
+
+def _layers(ground: Ground, path: str) -> tuple[Unit, ...]:
+    changes = ground.changes(path)
+    origins = [change.origin for change in changes if change.action is Action.MOVE and change.origin != path]
+    changes = (*(each for origin in origins if origin for each in ground.changes(origin)), *changes)
+    snippets = dict.fromkeys(each for change in changes for each in change.snippets if each.role is Role.NEW)
+    planned = (snippet_unit(ground, each, path) for each in reversed(snippets))
+    units = tuple(unit for unit in planned if unit is not None and unit.path)
+    try:
+        return (*units, file_unit(ground, path))
+    except OutOfReach:
+        return units
+
+
+def unreadable(ground: Ground, path: str) -> str | None:
+    """Why the layers of a file may not tell what is in it."""
+    if ground.origin(path) is None:
+        return None if layers(ground, path) else f"`{path}` is planned, but its code is not shown"
+    try:
+        facts_of(ground, path)
+    except OutOfReach as error:
+        return str(error)
+    return None
+
+
+def mentions(ground: Ground, path: str, *words: str) -> bool:
+    """Whether a file's text or its planned code has all these words, which is far cheaper to tell than parsing."""
+    texts = [each.text for change in ground.changes(path) for each in change.snippets]
+    try:
+        texts += [ground.text(path)] if ground.origin(path) else []
+    except OutOfReach:
+        return True
+    return all(any(word in text for text in texts) for word in words)
+
+
+def cite_line(ground: Ground, unit: Unit, line: int) -> Excerpt:
+    """A line of the real file, or of the plan that shows the code."""
+    if unit.snippet is None:
+        return cite(ground, unit.path or "", line)
+    lines = split_lines(unit.snippet.text) or [""]
+    line = min(line, len(lines))
+    return Excerpt(unit.snippet.source, unit.snippet.line + line - 1, lines[line - 1])
+
+
+def cite_symbol(ground: Ground, symbol: Symbol) -> Excerpt:
+    return cite_line(ground, symbol.unit, symbol.definition.line)

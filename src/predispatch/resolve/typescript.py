@@ -1,0 +1,186 @@
+"""The exports, classes and structural types of TypeScript and JavaScript."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from predispatch.resolve.evaluate import apply, returned
+from predispatch.resolve.language import Language, Signature, words
+from predispatch.resolve.members import lineage, own
+from predispatch.resolve.names import absent, declared, starred
+from predispatch.resolve.typescript_modules import find_module
+from predispatch.resolve.values import (
+    UNKNOWN,
+    Foreign,
+    Found,
+    Function,
+    Instance,
+    Lookup,
+    Missing,
+    Module,
+    Symbol,
+    Type,
+    Unit,
+    Unknown,
+    Value,
+    either,
+    options_of,
+)
+from predispatch.syntax.expressions import Call, Form, Import, Member, Operation
+from predispatch.syntax.facts import Sort
+from predispatch.syntax.languages import language_of
+
+_GLOBALS = words(
+    "Array ArrayBuffer AsyncGenerator AsyncIterable Awaited BigInt Boolean Buffer Date Error Function Generator "
+    "Intl Iterable JSON Map Math NaN NonNullable Number Object Omit Partial Pick Promise PromiseLike Proxy RangeError "
+    "Readonly ReadonlyArray ReadonlyMap ReadonlySet Record Reflect RegExp Required ReturnType Set String Symbol "
+    "TypeError URL URLSearchParams Uint8Array WeakMap WeakSet AbortController AbortSignal Request Response Headers "
+    "TextDecoder TextEncoder console document fetch globalThis localStorage navigator process require window parseInt "
+    "parseFloat isNaN setTimeout clearTimeout setInterval clearInterval structuredClone encodeURIComponent "
+    "decodeURIComponent describe it test expect vi jest beforeEach afterEach beforeAll afterAll"
+)
+_OBJECT = words("constructor hasOwnProperty isPrototypeOf toString toLocaleString valueOf __proto__")
+_FUNCTION = frozenset({"name", "prototype", "length", "bind", "call", "apply"})
+_ERROR = frozenset({"name", "message", "stack", "cause", "captureStackTrace"})
+_EMITTER = words(
+    "on off once emit addListener removeListener removeAllListeners listeners rawListeners listenerCount eventNames "
+    "setMaxListeners getMaxListeners prependListener prependOnceListener"
+)
+_LISTS = ("Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "AsyncIterable", "Generator", "AsyncGenerator")
+# Types that have the members of their first argument, or some of them.
+_TRANSPARENT = ("Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit")
+_SAME_LIST = ("filter", "slice", "sort", "toSorted", "reverse", "values")
+
+
+def _is_plain(unit: Unit) -> bool:
+    """JavaScript, where nothing checks a call and any code may add a member."""
+    return not (unit.path or "").endswith(("ts", "tsx")) and (
+        unit.path is not None or unit.snippet is None or unit.snippet.language[:1] == "j"
+    )
+
+
+class TypeScript(Language):
+    dynamic = True
+
+    def module(self, unit: Unit, imported: Import) -> Lookup:
+        key = ("typescript module", imported.module, unit.path and unit.path.rpartition("/")[0] + "/")
+        return self.ground.memo(key, lambda: find_module(self.ground, imported.module, unit.path))
+
+    def exported(self, module: Module, name: str, typed: bool) -> Lookup:
+        if language_of(module.path) != "typescript":
+            return Foreign(f"{module.path}.{name}")
+        layers = self.code.layers(module.path)
+        if symbols := tuple(Symbol(unit, each) for unit in layers for each in unit.facts.exports.get(name, ())):
+            return Found(symbols)
+        places = [(unit, 0) for unit in layers]
+        if name != "default" and (found := starred(self.code, places, name, typed)):
+            return found
+        answer, private = absent(self.code, module, places, name), declared(self.code, places, name, False)
+        if isinstance(answer, Missing) and _is_plain(layers[-1]) and not any(each.facts.exports for each in layers):
+            return Unknown(f"`{module.path}` exports nothing in a way that can be read")
+        return replace(answer, hidden=private.symbols[0]) if private and isinstance(answer, Missing) else answer
+
+    def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
+        return (
+            declared(self.code, [(each, 0) for each in self.code.layers(unit.path)], name, typed) if unit.path else None
+        )
+
+    def builtin(self, unit: Unit, name: str) -> Value | None:
+        return Foreign(name) if name in _GLOBALS else None
+
+    def bases(self, symbol: Symbol) -> list[Value]:
+        """A class extends a value, and an interface a type."""
+        if symbol.definition.sort is Sort.CLASS:
+            return [self.code.value(symbol.unit, base) for base in symbol.definition.bases]
+        every = (each for base in symbol.definition.bases for each in options_of(self.code.instance(symbol.unit, base)))
+        return [Type(each.symbols) if isinstance(each, Instance) else each for each in every]
+
+    def base_members(self, base: Foreign) -> Collection[str] | None:
+        if base.name in ("events.EventEmitter", "node:events.EventEmitter", "events.default", "node:events.default"):
+            return _EMITTER
+        return _ERROR if base.name in ("Error", "TypeError", "RangeError") else None
+
+    def universal(self, owner: Type | Instance, name: str) -> bool:
+        callable_ = isinstance(owner, Type) or any(each.name == "()" for each in owner.symbols[0].definition.members)
+        return name in _OBJECT or name.startswith("mock") or (callable_ and name in _FUNCTION)
+
+    def opaque(self, owner: Type | Instance, name: str, called: bool) -> str | None:
+        unit, definition = owner.symbols[-1].unit, owner.symbols[-1].definition
+        if not definition.name and not definition.members and not definition.bases:
+            return "the object starts empty"
+        if _is_plain(unit) and definition.sort is not Sort.CLASS:
+            return "in JavaScript, any code may add to an object"
+        if any(self._assigns_all(each.unit) for each in owner.symbols if each.definition.sort is Sort.CLASS):
+            return f"`{definition.name}` may get members from `Object.assign`"
+        return None
+
+    def _assigns_all(self, unit: Unit) -> bool:
+        text = unit.snippet.text if unit.snippet else self.ground.text(unit.path or "")
+        return (
+            "Object.assign(this" in text
+            or ".prototype" in text.replace("Object.prototype", "").replace(".prototype)", "")
+            or (_is_plain(unit) and "this[" in text)
+        )
+
+    def library_type(self, name: Foreign) -> Value:
+        last, arguments = name.name, name.arguments
+        inner = arguments[0] if arguments else UNKNOWN
+        if last in _TRANSPARENT:
+            return inner
+        if last == "Awaited":
+            return apply(self.code, Operation.AWAIT, inner)
+        if last == "ReturnType":
+            function = inner if isinstance(inner, Function) else None
+            return either(returned(self.code, function, each) for each in function.symbols) if function else UNKNOWN
+        if last == "typeof":
+            return inner
+        if last in ("Record", "Map", "ReadonlyMap"):
+            return Foreign("dict", arguments)
+        kind = "Future" if last in ("Promise", "PromiseLike") else "list" if last in _LISTS else last
+        return Foreign(kind, arguments)
+
+    def result(self, unit: Unit, call: Call) -> Value | None:
+        callee = call.callee
+        if not isinstance(callee, Member):
+            return None
+        owner = self.code.value(unit, callee.owner)
+        if not isinstance(owner, Foreign) or not owner.arguments:
+            return None
+        item = owner.arguments[-1]
+        if owner.name == "dict":
+            return {"get": item, "values": Foreign("list", (item,))}.get(callee.name, UNKNOWN)
+        if owner.name == "list" and callee.name in ("find", "findLast", "at", "pop", "shift", *_SAME_LIST):
+            return owner if callee.name in _SAME_LIST else item
+        return UNKNOWN
+
+    def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
+        if symbol.definition.open and not symbol.definition.annotated:
+            return UNKNOWN
+        if not symbol.definition.asynchronous or symbol.definition.annotated:
+            return value
+        return Foreign("Future", (either(self._awaited(value)),))
+
+    def _awaited(self, value: Value) -> Iterator[Value]:
+        return (apply(self.code, Operation.AWAIT, each) for each in options_of(value))
+
+    def signature(self, function: Function, symbol: Symbol) -> Signature | Unknown:
+        parameters = symbol.definition.parameters
+        if _is_plain(symbol.unit):
+            parameters = tuple(replace(each, optional=True) for each in parameters)
+        return Signature(symbol, parameters, open=symbol.definition.open)
+
+    def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
+        for each in lineage(self.code, made.symbols):
+            if not isinstance(each, Type):
+                return each if isinstance(each, Foreign) else Unknown("its base class could not be resolved")
+            if written := tuple(own(self.code, each.symbols, "constructor")):
+                answers = (self.signature(Function(written), symbol) for symbol in written)
+                return [answer for answer in answers if isinstance(answer, Signature)]
+        whole = made.symbols[0].definition.sort is Sort.CLASS and isinstance(self.code.member(made, "\0"), Missing)
+        return (
+            [Signature(made.symbols[-1], ())]
+            if whole and call.form is Form.NEW
+            else Unknown("its constructor is not shown")
+        )
+
+
+LANGUAGE = TypeScript

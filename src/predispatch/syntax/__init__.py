@@ -1,0 +1,1 @@
+"""One parser for files and snippets, with language-neutral facts as its output."""

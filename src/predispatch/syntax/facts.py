@@ -1,0 +1,125 @@
+"""What a file of code says, in terms that all languages share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member
+
+
+class Sort(StrEnum):
+    FUNCTION = "function"
+    CLASS = "class"  # or a struct
+    INTERFACE = "interface"  # or a trait
+    ENUM = "enum"
+    VARIANT = "variant"
+    ALIAS = "type alias"
+    VARIABLE = "variable"  # or a constant
+    FIELD = "field"
+    PARAMETER = "parameter"
+    TYPE_PARAMETER = "type parameter"
+    IMPORT = "import"
+    MODULE = "module"
+    # Members for the type of this name, declared apart from it: a Go method or a Rust `impl`.
+    EXTENSION = "extension"
+
+
+TYPES = frozenset({Sort.CLASS, Sort.INTERFACE, Sort.ENUM})
+
+
+class Passing(StrEnum):
+    POSITION = "by position"
+    EITHER = "by position or name"
+    NAME = "by name"
+    REST = "any more by position"
+    NAMED_REST = "any more by name"
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    passing: Passing = Passing.POSITION
+    optional: bool = False
+    type: Expression = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Definition:
+    name: str
+    sort: Sort
+    line: int  # of its name
+    end_line: int
+    type: Expression = None  # the annotation; a function's result; what an alias or an extension stands for
+    value: Expression = None  # what is assigned or imported; what a function returns
+    parameters: tuple[Parameter, ...] = ()
+    members: tuple["Definition", ...] = ()
+    bases: tuple[Expression, ...] = ()  # also embedded types, and the trait of an `impl`
+    decorators: tuple[Expression, ...] = ()  # also derives, attributes, and a Python class's keywords as a call
+    calls: tuple[Call, ...] = ()  # of a function, in the order that they run, without those of named inner functions
+    body: int | None = None  # the scope inside it
+    at: int = 0  # the offset from which a local is in scope; 0 if that is everywhere
+    annotated: bool = False  # `type` may still be None, for a type that tells nothing
+    public: bool = True
+    receiver: bool = False  # the first parameter is `self`
+    asynchronous: bool = False
+    assigned: bool = False  # bound by `self.x = ...`, or again by `x = ...`, rather than declared
+    optional: bool = False  # has a default
+    open: bool = False  # has members or parameters that are not listed
+
+    @property
+    def literal(self) -> Literal | None:
+        """A constant's value."""
+        return self.value if isinstance(self.value, Literal) and self.sort is not Sort.FUNCTION else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scope:
+    parent: int | None
+    sort: Sort | None  # MODULE, CLASS, FUNCTION, or None for a block
+    name: str = ""
+    names: dict[str, list[Definition]] = field(default_factory=dict)
+    stars: list[Import] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    """Lines where the code expects that something may be missing: anything, or a member of the value `name`."""
+
+    line: int
+    end_line: int
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Facts:
+    """Lines count from 1, in the file or the snippet."""
+
+    language: str  # "python", "typescript" (JavaScript too), "go" or "rust"
+    definitions: tuple[Definition, ...] = ()  # at the top, and without imports
+    imports: tuple[Import, ...] = ()
+    uses: tuple[Member | Call, ...] = ()
+    scopes: tuple[Scope, ...] = (Scope(None, Sort.MODULE),)
+    # Each exported name, for a language that has a list of them.
+    exports: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)
+    # Members whose class is not shown, in a fragment.
+    loose: tuple[Definition, ...] = ()
+    guards: tuple[Guard, ...] = ()
+    package: str = ""
+    # The scopes whose names are not all listed, because code makes some.
+    open: frozenset[int] = frozenset()
+    # The first and last line of each stretch that did not parse.
+    errors: tuple[tuple[int, int], ...] = ()
+
+    def walk(self) -> Iterator[tuple[str, Definition]]:
+        """Each definition at the top and each member, with its dotted name. A method comes under its type's name."""
+        return _walk(self.definitions, "")
+
+    def guarded(self, line: int, name: str | None = None) -> bool:
+        return any(guard.line <= line <= guard.end_line and guard.name in (None, name) for guard in self.guards)
+
+
+def _walk(definitions: tuple[Definition, ...], prefix: str) -> Iterator[tuple[str, Definition]]:
+    for definition in definitions:
+        if definition.sort is not Sort.EXTENSION:
+            yield prefix + definition.name, definition
+        yield from _walk(definition.members, f"{prefix}{definition.name}.")

@@ -1,0 +1,55 @@
+"""From text to facts. Both functions are pure, and nothing that they read is ever run."""
+
+import re
+import textwrap
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from predispatch.syntax.facts import Facts
+from predispatch.syntax.languages import DIALECTS, load
+from predispatch.syntax.reader import errors
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# "..." where a plan leaves code out: alone on a line or as words between dots, or last inside brackets.
+_DOTS_LINE = re.compile(r"^([ \t]*)(?:\.\.\.|…)(?: [^\n]*|[,;]?)$", re.M)
+_DOTS_INSIDE = re.compile(r"(?<=[({\[,]) ?(?:\.\.\.|…) ?(?:,|(?=[)}\]]))")
+
+
+def file_facts(text: str, dialect: str, bodies: bool = False) -> Facts:
+    """A whole file. Without `bodies`, those that tell nothing of its interface are skipped, except in Python."""
+    reader = load(dialect)[1]
+    return _read(_parse(reader.prepare(text) if bodies else text, dialect), dialect, bodies=bodies, snippet=False)
+
+
+@lru_cache(maxsize=4096)
+def snippet_facts(text: str, dialect: str) -> Facts:
+    """A code block, which may be indented, leave parts out, or be only the inside of something."""
+    reader = load(dialect)[1]
+    text = reader.prepare(textwrap.dedent(text)) + "\n"
+    root = _parse(text, dialect)
+    if root.has_error:
+        if dialect != "python":
+            text = _DOTS_INSIDE.sub("/*...*/", _DOTS_LINE.sub(r"\1/*...*/", text))
+        dialects = [dialect, "tsx"] if dialect == "typescript" else [dialect]
+        wrappers = (("", ""), *reader.wrappers)
+        root = min((_parse(a + text + b, each) for a, b in wrappers for each in dialects), key=_damage)
+    return _read(root, dialect, bodies=True, snippet=True)
+
+
+def _parse(text: str, dialect: str) -> "Node":
+    from tree_sitter import Parser
+
+    return Parser(load(dialect)[0]).parse(text.encode(errors="replace")).root_node
+
+
+def _damage(root: "Node") -> int:
+    return sum(node.end_byte - node.start_byte + 1 for node in errors(root))
+
+
+def _read(root: "Node", dialect: str, *, bodies: bool, snippet: bool) -> Facts:
+    try:
+        return load(dialect)[1](bodies=bodies, snippet=snippet).read(root)
+    except RecursionError:
+        return Facts(DIALECTS[dialect].language, open=frozenset({0}), errors=((1, root.end_point[0] + 1),))

@@ -1,0 +1,116 @@
+"""The expressions of TypeScript and JavaScript."""
+
+import re
+from typing import TYPE_CHECKING
+
+from predispatch.syntax.expressions import (
+    Argument,
+    Choice,
+    Expression,
+    Form,
+    Generic,
+    Inline,
+    Literal,
+    Operation,
+    Step,
+    dotted,
+    last_name,
+)
+from predispatch.syntax.facts import Sort
+from predispatch.syntax.reader import Reader, first, has, line_of, parts, text_of
+from predispatch.syntax.typescript_types import TypeScriptTypes
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NARROWS = re.compile(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
+_MOCKS = re.compile(r"(?:vi|jest)\.(?:mock|doMock|unmock|importActual|requireActual|importMock|requireMock)")
+_EXPECTS_ABSENCE = re.compile(r"toBeUndefined|toThrow\w*")
+
+
+class TypeScriptExpressions(TypeScriptTypes):
+    on_parenthesized_expression = on_non_null_expression = Reader.inner
+    on_unary_expression = Reader.signed
+    on_statement_block = on_for_statement = on_switch_body = Reader.block
+
+    def on_member_expression(self, node: "Node", called: bool = False, stored: bool = False) -> Expression:
+        owner, name = self.field(node, "object"), node.child_by_field_name("property")
+        return self.member(owner, name, called=called, stored=stored)
+
+    def on_subscript_expression(self, node: "Node") -> Expression:
+        self.field(node, "index")
+        return Step(Operation.ITEM, self.field(node, "object"))
+
+    def on_call_expression(self, node: "Node") -> Expression:
+        function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        if function is None or listed is None or listed.type != "arguments":
+            return self.children(node)
+        method = function.type == "member_expression"
+        callee = self.on_member_expression(function, called=True) if method else self.visit(function)
+        arguments, name = self.arguments(listed), last_name(callee)
+        subject = arguments[0].value if arguments else None
+        loads = function.type == "import" or dotted(callee) == "require"
+        if isinstance(subject, Literal) and subject.string and (loads or _MOCKS.fullmatch(dotted(callee))):
+            imported = self.imported(subject.string, None, first(listed) or node)
+            if "virtual" in text_of(parts(listed)[-1])[:20]:
+                self.guard(node)
+            return imported if loads else None
+        if _NARROWS.fullmatch(name):
+            self.narrow(subject, node)
+        elif _EXPECTS_ABSENCE.fullmatch(name):
+            self.guard(node)
+        return self.call(callee, arguments, listed, spread=has(listed, "spread_element"))
+
+    def on_new_expression(self, node: "Node") -> Expression:
+        callee, listed = self.field(node, "constructor"), node.child_by_field_name("arguments")
+        spread = listed is not None and has(listed, "spread_element")
+        call = self.call(callee, self.arguments(listed), listed or node, Form.NEW, spread)
+        kinds = parts(node.child_by_field_name("type_arguments"))
+        return Step(Operation.INSTANCE, Generic(callee, tuple(self.visit(each) for each in kinds))) if kinds else call
+
+    def arguments(self, node: "Node | None") -> list[Argument]:
+        every = [(each, self.visit(each)) for each in parts(node)]
+        return [Argument(None, value, line_of(each)) for each, value in every if each.type != "spread_element"]
+
+    def on_await_expression(self, node: "Node") -> Expression:
+        return Step(Operation.AWAIT, self.inner(node))
+
+    def on_as_expression(self, node: "Node") -> Expression:
+        value, *kind = [self.visit(each) for each in parts(node)]
+        return Step(Operation.INSTANCE, kind[0]) if kind else value  # `as const` has no type
+
+    def on_satisfies_expression(self, node: "Node") -> Expression:
+        return self.visit(first(node))
+
+    def on_ternary_expression(self, node: "Node") -> Expression:
+        self.field(node, "condition")
+        return Choice((self.field(node, "consequence"), self.field(node, "alternative")))
+
+    def on_binary_expression(self, node: "Node") -> Expression:
+        left, right = self.field(node, "left"), self.field(node, "right")
+        operator = text_of(node.child_by_field_name("operator"))
+        if operator in ("instanceof", "in"):
+            self.narrow(right if operator == "in" else left, node)
+        return Choice((left, right)) if operator in ("??", "||") else None
+
+    def on_array(self, node: "Node") -> Expression:
+        self.children(node)
+        return Generic("list", ())
+
+    def on_object(self, node: "Node") -> Expression:
+        return Inline(self.shape(node, Sort.INTERFACE), instance=True)
+
+    def on_arrow_function(self, node: "Node") -> Expression:
+        with self.inside(None):
+            if name := node.child_by_field_name("name"):
+                self.bind_name(name)
+            return Inline(self.signature(node, ""))
+
+    on_function_expression = on_generator_function = on_arrow_function
+
+    def on_return_statement(self, node: "Node") -> None:
+        if parts(node):
+            self.frame.returns.append(self.inner(node))
+
+    def on_jsx_closing_element(self, node: "Node") -> None:
+        """It only repeats the opening one."""
