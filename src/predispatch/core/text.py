@@ -72,6 +72,11 @@ def clip(text: str, width: int = EXCERPT_CHARACTERS) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def words(text: str) -> frozenset[str]:
+    """A set written compactly."""
+    return frozenset(text.split())
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

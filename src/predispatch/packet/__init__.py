@@ -1,0 +1,1 @@
+"""Packets, and a reader for each format that they come in."""

@@ -1,0 +1,41 @@
+"""The formats, in the order in which they are tried."""
+
+from predispatch.core.errors import InputError
+from predispatch.core.limits import PLAN_BYTES, PLAN_LINES
+from predispatch.core.text import decode
+from predispatch.packet import native, task_headings, whole
+from predispatch.packet.model import Files, Plan, Source
+
+READERS = (
+    native.READER,
+    task_headings.READER,
+    whole.READER,
+)
+
+
+def may_be_plan(path: str) -> bool:
+    """Whether a file found in a folder is worth reading."""
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def load_source(path: str, files: Files, unit: str = "task") -> Source:
+    data = files.read(path)
+    if data is None:
+        raise InputError("no such file", path)
+    if len(data) > PLAN_BYTES:
+        raise InputError(f"the file is larger than {PLAN_BYTES // 2**20} MiB, the limit for a plan", path)
+    source = Source(path, decode(data, path), files, unit)
+    if not source.text.strip():
+        raise InputError("the file is empty", path, 1)
+    if len(source.lines) > PLAN_LINES:
+        raise InputError(f"the file has more than {PLAN_LINES:,} lines, the limit for a plan", path, PLAN_LINES + 1)
+    return source
+
+
+def read_plan(source: Source) -> Plan:
+    return next(plan for reader in READERS if (plan := reader.read(source)) is not None)
+
+
+def earlier_plans(source: Source, plan: Plan) -> list[str]:
+    """The paths of the plans before this one in its series, oldest first."""
+    return next(reader for reader in READERS if reader.format == plan.format).earlier(source)
