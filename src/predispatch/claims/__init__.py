@@ -1,0 +1,1 @@
+"""Finding claims, their intent, and the changes that a packet promises."""

@@ -1,0 +1,41 @@
+"""The files that a packet may create, edit or delete."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from predispatch.claims.mentions import Mention
+from predispatch.core.change import Change
+from predispatch.ground.globs import covers
+from predispatch.packet.model import Packet
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Each entry is a file, a folder or a glob."""
+
+    paths: tuple[str, ...]
+    forbidden: tuple[str, ...]
+    closed: bool  # declared as a limit, rather than inferred. Only a closed boundary blocks.
+    listed: bool  # taken from a list of files, rather than from whatever the steps touch
+
+    def forbids(self, path: str) -> bool:
+        return any(covers(pattern, path) for pattern in self.forbidden)
+
+    def allows(self, path: str) -> bool:
+        return not self.forbids(path) and any(covers(pattern, path) for pattern in self.paths)
+
+
+def find_boundary(packet: Packet, mentions: Sequence[Mention], changes: Sequence[Change]) -> Boundary:
+    entries = [each for each in mentions if each.stance.action and each.stance.listed]
+    limits = [each for each in entries if each.stance.limit]
+    closed = bool(limits) or any(block.text.lower().startswith("files you may") for block in packet.blocks)
+    paths = [each.path for each in (limits if closed else entries)]
+    if not closed and not paths:
+        paths = [path for change in changes for path in (change.path, change.origin) if path]
+    said = (each.path for each in mentions if each.stance.forbidden and each.path not in paths)
+    return Boundary(
+        tuple(dict.fromkeys((*paths, *packet.deletable_paths))),
+        tuple(dict.fromkeys((*packet.forbidden_paths, *packet.supplied, *said))),
+        closed,
+        closed or bool(entries),
+    )

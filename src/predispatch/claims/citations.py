@@ -1,0 +1,63 @@
+"""Line numbers that a packet cites: `path:12-40`, or "around line 80" of a file named earlier."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from predispatch.claims.mentions import Mention, files_in
+from predispatch.claims.path_tokens import RANGES, Lines, parse_ranges
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence
+from predispatch.core.change import Action
+from predispatch.packet.block import Shape
+
+_IN_WORDS = re.compile(
+    rf"(?<![\w-])(?:[Ll]ines? (?=[~\d])|(?=~?L\d{{2}}))({RANGES}(?: (?:to|through) \d{{1,7}})?)(?![\w%]|\.\d)"
+)
+_OF_FILE = re.compile(r"\)? (?:of|in) (?:the )?")
+
+
+@dataclass(frozen=True, eq=False)
+class Citation:
+    sentence: Sentence
+    start: int  # where in the sentence it stands
+    end: int
+    file: Mention
+    lines: Lines
+    inferred: bool = False  # the sentence does not name the file itself
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line_at(self.start)
+
+
+def find_citations(reading: Reading) -> Iterator[Citation]:
+    edited = {
+        each.path: each for each in files_in(reading.mentions) if each.stance.action in (Action.EDIT, Action.WRITE)
+    }
+    only = next(iter(edited.values())) if len(edited) == 1 else None
+    recent = None  # the file that the text was last about, if that is clear
+    for sentence in reading.sentences:
+        named = [each for each in reading.mentions_in(sentence) if not each.folder]
+        if sentence.block.shape is Shape.HEADING or re.match(r"\W*step \d", sentence.text, re.I):
+            recent = None
+        for each in named:
+            if each.token.lines:
+                yield Citation(sentence, each.token.start, each.token.end, each, each.token.lines)
+        for match in _IN_WORDS.finditer(sentence.masked):
+            file = _file_of(match, named)
+            if meant := file or (None if named else recent or only):
+                yield Citation(sentence, match.start(), match.end(), meant, parse_ranges(match[1]), file is None)
+        if named:
+            in_list = named[0].stance.listed and (
+                sentence.block.shape is not Shape.PARAGRAPH or bool(sentence.block.tags)
+            )
+            recent = named[0] if len({each.path for each in named}) == 1 and not in_list else None
+
+
+def _file_of(match: re.Match[str], named: list[Mention]) -> Mention | None:
+    following = _OF_FILE.match(match.string, match.end())
+    if following and (after := next((each for each in named if each.token.start == following.end()), None)):
+        return after
+    before = [each for each in named if each.token.end <= match.start()]
+    return before[-1] if before else named[0] if len(named) == 1 else None

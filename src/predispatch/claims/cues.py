@@ -1,0 +1,68 @@
+"""Words that weaken a statement, whatever it is about. Each function takes `plain` text."""
+
+import re
+
+from predispatch.claims.sentences import Sentence, plain
+
+_REACH = 400  # characters either side of a subject that can bear on it
+
+_NUMBERING = re.compile(r"(?:\[[\w ]{1,8}\]|(?:step|task|phase) [\w.]+\b|t\d+[a-z]?\b|[a-z][.)] |[^a-z¤])*+")
+_HEDGE = re.compile(
+    r"\b(?:if (?:\S+ ){0,4}?(?:exists?|present|needed|necessary|applicable|available|required|any|missing|absent|there)"
+    r"|if (?:it|they|one|not|no)\b|(?:as|when|where) (?:needed|necessary|applicable|appropriate)"
+    r"|or (?:\S+ ){0,2}?(?:similar|equivalent|wherever|whatever|whichever|appropriate|elsewhere|related|relevant"
+    r"|nearest|closest)"
+    r"|or (?:in )?(?:a |the )?(?:new|existing|create|add|inline|another|its|where)|probably|likely|possibly"
+    r"|presumably|perhaps|maybe"
+    r"|(?:may|might) (?:be|need|have|not|live|already|differ|exist|require)|tbd|optional(?:ly)?(?=[):,]| —)|assuming"
+    r"|whichever|wherever"
+    r"|(?:confirm|verify|check|adjust|find|locate) (?:the )?(?:exact|actual|real|correct|name|path|location|first"
+    r"|whether|if)"
+    r"|(?:find|locate) (?:it |them )?(?:via|with|by|using)|unless)\b|\?\)"
+)
+_CONDITION = re.compile(r"^\W*(?:if|when|whenever|once|should|whether|otherwise|alternatively|option \w\b|consider)\b")
+_EXAMPLE = re.compile(
+    r"(?:\be\.?g\b\.?|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\b ?:|\bsay,"
+    r"|\b(?:something|names?|paths?|files?) like\b)"
+    r"[^;)]{0,120}$"
+)
+_NEGATION = re.compile(
+    r"\b(?:not|never|no|nor|without|instead of|rather than|avoid|\w+n't|formerly|previously|was|were|used to)\b"
+    r"(?:(?!\b(?:but|instead|then|so)\b)[^;:—()]){0,100}$"
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:upstream|third[- ]party|external|sibling|separate|another|other|companion|downstream|consumer|reference"
+    r"|user'?s?'?|their)"
+    r" (?:\S+ ){0,2}?(?:repo|repos|repository|project|projects|codebase|checkout|library|machine|home|workspace)\b"
+    r"|\b(?:in|from|on) (?:the )?\S+ (?:repo|repository"
+    r"|branch)\b(?<!this repo)(?<!this repository)(?<!the repo)(?<!the repository)"
+)
+
+
+def around(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
+    """The plain text before and after a stretch of a sentence."""
+    return plain(sentence.masked[max(start - _REACH, 0) : start]), plain(sentence.masked[end : end + _REACH])
+
+
+def unnumbered(text: str) -> str:
+    """The text from its first real word, past "Step 2:", "T004 [P]" and the like."""
+    return _NUMBERING.sub("", text, count=1)
+
+
+def hedged(before: str, after: str) -> bool:
+    """Whether the writer allows that the subject may not be as stated."""
+    return bool(_HEDGE.search(f"{before} ¤ {after}") or _CONDITION.match(unnumbered(before)))
+
+
+def illustrative(before: str) -> bool:
+    return _EXAMPLE.search(before) is not None
+
+
+def negated(before: str) -> bool:
+    """Whether the subject's own clause denies it, or puts it in the past."""
+    return _NEGATION.search(before) is not None
+
+
+def elsewhere(text: str) -> bool:
+    """Whether the text speaks of another repository or branch."""
+    return _ELSEWHERE.search(text) is not None

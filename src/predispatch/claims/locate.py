@@ -1,0 +1,145 @@
+"""The one place that decides which path in the tree a packet means."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from predispatch.ground.tree import Kind, parents
+from predispatch.ground.view import Ground
+
+MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
+
+_CD = re.compile(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
+_PATH_LIKE = re.compile(r"[\w.@/-]++")
+
+
+@dataclass(frozen=True)
+class Bearings:
+    """What a plan as a whole says about where its paths start."""
+
+    source: str
+    text: str
+
+    @cached_property
+    def entered(self) -> tuple[str, ...]:
+        """The folders that its commands enter."""
+        return tuple(dict.fromkeys(posixpath.normpath(folder) for folder in _CD.findall(self.text)))[:50]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every name and path in it, with the folders above each."""
+        found = {word.strip("@./") for word in _PATH_LIKE.findall(self.text.replace("\\", "/")) if len(word) < 400}
+        return frozenset(found.union(*(parents(word) for word in found if "/" in word)))
+
+    def names(self, path: str) -> bool:
+        return path.lstrip(".") in self.words
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str  # where it is, or else where it would be
+    kind: Kind
+    others: tuple[str, ...] = ()  # further files that fit as well, so that `path` is only a guess
+
+    @property
+    def found(self) -> bool:
+        return self.kind in (Kind.FILE, Kind.FOLDER)
+
+
+def locate(ground: Ground, text: str, bearings: Bearings, near: Iterable[str] = (), *, new: bool = False) -> Place:
+    """`near` are folders that the text around it names. A `new` file is not looked for in other folders."""
+    path = posixpath.normpath(text)
+    if path.startswith("/"):
+        return _in_checkout(ground, path)
+    folder = posixpath.dirname(bearings.source)
+    near = tuple(near)
+    starts = (*near, "", *bearings.entered, folder) if "/" in path or not new else near or ("",)
+    if path.startswith("../"):
+        starts = (*near, folder, *bearings.entered)
+    tried = [Place(each, ground.kind(each)) for each in _joined(starts, path)]
+    if new and "/" in path and (tried := [each for each in tried if _has_home(ground, each.path)][:1]):
+        return tried[0]
+    if found := next((each for each in tried if each.found), None):
+        return found
+    if not new and (matches := _by_suffix(ground, path.lstrip("./") if path.startswith("../") else path, bearings)):
+        return Place(matches[0], ground.kind(matches[0]), tuple(matches[1:]))
+    if hidden := next((each for each in tried if each.kind in (Kind.UNTRACKED, Kind.SUBMODULE)), None):
+        return hidden
+    return tried[0] if new and tried else _would_be(ground, path, bearings)
+
+
+def _joined(starts: Iterable[str], path: str) -> Iterator[str]:
+    for start in dict.fromkeys(starts):
+        joined = posixpath.normpath(posixpath.join(start, path))
+        if not joined.startswith(("/", "~", "../")) and joined not in (".", ".."):
+            yield joined
+
+
+def _has_home(ground: Ground, path: str) -> bool:
+    return ground.is_folder(posixpath.dirname(path))
+
+
+def _in_checkout(ground: Ground, path: str) -> Place:
+    """An absolute path may run through the author's own checkout."""
+    parts = path.split("/")
+    if len(parts) > 4 and parts[1] not in ("usr", "etc", "var", "tmp", "api"):
+        for start in range(3, len(parts) - 1):
+            tail = "/".join(parts[start:])
+            if ground.exists(tail):
+                return Place(tail, ground.kind(tail))
+    return Place(path, Kind.OUTSIDE)
+
+
+def _by_suffix(ground: Ground, path: str, bearings: Bearings) -> list[str]:
+    matches = ground.named(path)
+    if "/" in path:
+        matches = [each for each in matches if not _in_other_package(ground, each[: -len(path) - 1], path, bearings)]
+    if len(matches) > 1:
+        matches = [each for each in matches if bearings.names(each) or ground.changes(each)] or matches
+    if len(matches) > 1:
+        depth = {each: _named_depth(each, bearings) for each in matches}
+        deepest = max(depth.values())
+        matches = [each for each in matches if depth[each] == deepest]
+    return matches
+
+
+def _named_depth(path: str, bearings: Bearings) -> int:
+    return next((folder.count("/") + 1 for folder in parents(path) if folder and bearings.names(folder)), 0)
+
+
+def _in_other_package(ground: Ground, start: str, path: str, bearings: Bearings) -> bool:
+    """Whether `start` is a package that the plan never speaks of, while the path has a better reading."""
+    package = next((each for each in (start, *parents(start)) if each and is_package(ground, each)), None)
+    if package is None or bearings.names(package) or bearings.names(posixpath.basename(package)):
+        return False
+    top = path.partition("/")[0]
+    return any(ground.is_folder(each) for each in _joined(("", *bearings.entered), top))
+
+
+def is_package(ground: Ground, folder: str) -> bool:
+    return any(ground.is_file(posixpath.join(folder, name)) for name in MANIFESTS)
+
+
+def _would_be(ground: Ground, path: str, bearings: Bearings) -> Place:
+    folder, name = posixpath.split(path)
+    if path.startswith("../") or path == "..":
+        beside = next(_joined((posixpath.dirname(bearings.source),), path), None)
+        return Place(beside, Kind.MISSING) if beside and _has_home(ground, beside) else Place(path, Kind.OUTSIDE)
+    if folder and not ground.is_folder(folder):
+        homes = _by_suffix(ground, folder, bearings)
+        if len(homes) == 1 and not ground.is_folder(path.partition("/")[0]):
+            path = f"{homes[0]}/{name}"
+        elif (
+            folder.count("/")
+            and ground.exists(rest := path.partition("/")[2])
+            and not ground.named(path.partition("/")[0])
+        ):
+            path = rest if _is_project_name(ground, path.partition("/")[0]) else path
+    return Place(path, ground.kind(path))
+
+
+def _is_project_name(ground: Ground, name: str) -> bool:
+    """Plans written from the folder above the checkout start each path with its name."""
+    return name.lower() == ground.tree.repository.folder.name.removesuffix(".git").lower()

@@ -1,0 +1,112 @@
+"""The paths that a packet names: what it means by each, and where each one is."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from predispatch.claims.file_names import has_file_name
+from predispatch.claims.intent import stances
+from predispatch.claims.locate import Bearings, Place, locate
+from predispatch.claims.path_tokens import Token, path_tokens
+from predispatch.claims.sentences import Sentence
+from predispatch.claims.stance import Stance
+from predispatch.core.claim import Intent
+from predispatch.ground.globs import is_glob
+from predispatch.ground.tree import Kind
+from predispatch.ground.view import Ground
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    sentence: Sentence
+    token: Token
+    stance: Stance
+    place: Place
+
+    @property
+    def path(self) -> str:
+        return self.place.path
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line_at(self.token.start)
+
+    @property
+    def folder(self) -> bool:
+        return self.place.kind is Kind.FOLDER or (
+            self.place.kind is not Kind.FILE and not has_file_name(self.token.text)
+        )
+
+
+def find_mentions(sentences: Sequence[Sentence], ground: Ground, bearings: Bearings) -> list[Mention]:
+    found: list[tuple[Sentence, Token, Stance]] = []
+    for sentence in sentences:
+        if tokens := [token for token in path_tokens(sentence) if _is_path(token, ground)]:
+            found += ((sentence, *pair) for pair in zip(tokens, stances(sentence, tokens), strict=True))
+    # Longer paths first, so that `loader.py` can mean the `tides/loader.py` that the packet lists.
+    places: dict[int, Place] = {}
+    own: dict[str, list[Place]] = {}
+    folders = _folders_named(found, ground)
+    for at in sorted(range(len(found)), key=lambda at: -found[at][1].text.rstrip("/").count("/")):
+        sentence, token, stance = found[at]
+        near = [folder for text in (sentence.block.text, *sentence.block.leads[:1]) for folder in folders.get(text, ())]
+        places[at] = _place(token, stance, ground, bearings, near, own)
+        if stance.action and "/" in places[at].path:
+            own.setdefault(posixpath.basename(places[at].path), []).append(places[at])
+    return [Mention(*each, places[at]) for at, each in enumerate(found)]
+
+
+def _is_path(token: Token, ground: Ground) -> bool:
+    """Tells `and/or`, `Node.js` and `response.json` from paths."""
+    text = token.text
+    if " " in text and not token.link:
+        first = text.partition(" ")[0]
+        if has_file_name(first) or not (
+            ground.named(text.rstrip("/")) or ("/" in first and ground.is_folder(first.partition("/")[0]))
+        ):
+            return False
+    if text.startswith("/"):
+        return has_file_name(text)
+    if "/" not in text:
+        is_product = text.endswith(".js") and (text[0].isupper() or text in ("node.js", "next.js", "vue.js"))
+        return not is_product or bool(ground.named(text))
+    if any(has_file_name(part) and not part.startswith(".") for part in text.split("/")[:-1]):
+        return ground.exists(text.rstrip("/"))  # two file names joined by a slash
+    if has_file_name(text) or (text.endswith("/") and token.quoted):
+        return True
+    if ground.exists(text.rstrip("/")):
+        return True
+    return (token.quoted or text.endswith("/")) and ground.is_folder(text.partition("/")[0])
+
+
+def _folders_named(found: list[tuple[Sentence, Token, Stance]], ground: Ground) -> dict[str, list[str]]:
+    """The folders in each block's text. Bare names in or under that block may be relative to them."""
+    folders: dict[str, list[str]] = {}
+    for sentence, token, _ in found:
+        if not has_file_name(token.text) and not is_glob(token.text) and ground.is_folder(token.text.partition("/")[0]):
+            folders.setdefault(sentence.block.text, []).append(token.text.rstrip("/"))
+    return folders
+
+
+def _place(
+    token: Token, stance: Stance, ground: Ground, bearings: Bearings, near: list[str], own: dict[str, list[Place]]
+) -> Place:
+    text = token.text.rstrip("/") or "/"
+    if is_glob(text):
+        return Place(text, Kind.MISSING)
+    if token.link:
+        near = [posixpath.dirname(bearings.source)]
+    elif not has_file_name(text) or ground.is_folder(text.partition("/")[0]):
+        near = []
+    fuller = {each.path: each for each in own.get(posixpath.basename(text), ()) if each.path.endswith("/" + text)}
+    if fuller and not (stance.listed and ground.exists(text)) and not ("/" in text and ground.exists(text)):
+        first, *others = fuller.values()
+        return Place(first.path, first.kind, tuple(each.path for each in others))
+    return locate(ground, text, bearings, near[:5], new=stance.intent is Intent.CREATED)
+
+
+def files_in(mentions: Sequence[Mention]) -> Iterator[Mention]:
+    """The mentions that can only mean one file of the repository."""
+    for each in mentions:
+        if not (each.folder or each.place.others or each.place.kind is Kind.OUTSIDE or is_glob(each.path)):
+            yield each

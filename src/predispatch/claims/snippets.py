@@ -1,0 +1,116 @@
+"""A packet's code blocks: what each is shown for, and the file that it belongs in."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from predispatch.claims import cues
+from predispatch.claims.file_names import extension, has_file_name, is_test, language_family
+from predispatch.claims.mentions import Mention, files_in
+from predispatch.claims.path_tokens import parse_token
+from predispatch.claims.sentences import plain_text
+from predispatch.core.change import Action, Role, Snippet
+from predispatch.packet.block import Block, Passage, Shape
+
+_NAMES_FILE = re.compile(
+    r"\s*+(?:#|//|--|/\*|<!--)\s*+(?:(?:file(?:name)?|path|in|add to|append to|update|modify|create"
+    r"|new file):?\s++)?`?([^\s`,]++)",
+    re.I,
+)
+_OLD = re.compile(
+    r"^(?:replace|change|find|remove|delete|locate|from|before|old|original|current(?:ly)?|existing|today)"
+    r"(?: (?:this|these|the|following|current|existing|old|code|lines?|block|text|implementation|version|state|in|at"
+    r"|around|¤|[\d~–-]+))*+(?: ?\([^()]*\))? ?:?$"
+    r"|\b(?:currently|now|today|already) (?:reads|looks like|says|contains|has|is)(?: this| as follows)? ?:?$"
+    r"|\b(?:replace|change|find|remove|delete)(?: this| these(?: lines)?| the following)? ?:$"
+    r"|^(?:the )?(?:current|existing) (?:code|implementation)\b[^.]*:$|^¤(?: \([^()]*\))? (?:reads|says|contains) ?:$"
+)
+_SHOWN = re.compile(
+    r"^(?:expected|output|result|example|usage|sample|e\.g|for example|bad|wrong|don't|avoid|instead of"
+    r"|anti-?pattern)\b"
+    r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
+)
+_TEST_CODE = re.compile(r"^\s*(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
+_STEP = re.compile(r"\W*step \d", re.I)
+
+
+def find_snippets(
+    blocks: Passage, source: str, mentions: Sequence[Mention], place: Callable[[str], str | None]
+) -> Iterator[Snippet]:
+    """`place` gives the path in the tree that a path in a comment means."""
+    named: dict[int, list[Mention]] = {}
+    for mention in files_in(mentions):
+        named.setdefault(id(mention.sentence.block), []).append(mention)
+    changed = [each.path for each in files_in(mentions) if each.stance.action not in (None, Action.DELETE)]
+    changed = list(dict.fromkeys(changed))
+    recent: list[Mention] = []  # the files named since this step began
+    lead = ""
+    for block in blocks:
+        if block.shape is not Shape.FENCE:
+            if block.shape is Shape.HEADING or _STEP.match(block.text):
+                recent = []
+            recent += named.get(id(block), ())
+            lead = block.text
+            continue
+        language = re.split(r"[\s,:{]", block.info.lower(), maxsplit=1)[0]
+        path = _own_path(block, place) or _nearby_path(block, language, recent[-20:], changed)
+        snippet = Snippet(block.text, language, source, block.line + 1, _role(lead, block), path, lead)
+        yield from _sides(snippet) if language in ("diff", "patch") else (snippet,)
+        lead = ""
+
+
+def _role(lead: str, block: Block) -> Role:
+    words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
+    if _SHOWN.search(words) or cues.elsewhere(words):
+        return Role.EXAMPLE
+    return Role.OLD if _OLD.search(words) or block.tags[:1] == ("interfaces",) else Role.NEW
+
+
+def _own_path(block: Block, place: Callable[[str], str | None]) -> str | None:
+    """A file named in the info string, in a first comment, or in a diff's header."""
+    comment = _NAMES_FILE.match(block.text)
+    header = re.search(r"^\+\+\+ (?:b/)?(\S+)", block.text, re.M)
+    words = [*re.split(r"[\s:=\"]+", block.info)[1:], *(each[1].rstrip(":") for each in (comment, header) if each)]
+    paths = (token.text for word in words for token in parse_token(word) if has_file_name(token.text))
+    return next(filter(None, map(place, paths)), None)
+
+
+def _nearby_path(block: Block, language: str, recent: list[Mention], changed: list[str]) -> str | None:
+    family = language_family(language)
+
+    def fits(path: str) -> bool:
+        return language in ("", "diff", "patch", "text") or language_family(extension(path)) == family
+
+    tests = _TEST_CODE.search(block.text) is not None
+    # A list of files says what the task touches, not which of them the next block is for.
+    near = [each for each in recent if fits(each.path) and (is_test(each.path) or not tests)]
+    near = [
+        each
+        for each in near
+        if not (each.stance.listed and each.sentence.block.shape is not Shape.PARAGRAPH)
+        and "files" not in each.sentence.block.tags
+    ]
+    near = [each for each in near if each.stance.action or each.path in changed] or [
+        each for each in near if not changed
+    ]
+    if near and family != "shell":
+        last = {each.path for each in near if each.sentence is near[-1].sentence}
+        return last.pop() if len(last) == 1 else None
+    if near and near[-1].stance.action and block.text.startswith("#!"):
+        return near[-1].path
+    candidates = [path for path in changed if fits(path)] if family not in ("shell", "", "text") else []
+    if len(candidates) > 1 or tests:
+        candidates = [path for path in candidates if is_test(path) == tests]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _sides(diff: Snippet) -> Iterator[Snippet]:
+    language = extension(diff.path or "")
+    for role, dropped in ((Role.OLD, "+"), (Role.NEW, "-")):
+        lines = (
+            "" if line.startswith((dropped, "@@", "+++", "---", "diff ", "index ")) else line[line[:1] in "+- " :]
+            for line in diff.text.split("\n")
+        )
+        yield replace(
+            diff, text="\n".join(lines), language=language, role=diff.role if diff.role is Role.EXAMPLE else role
+        )
