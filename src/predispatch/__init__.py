@@ -1,1 +1,59 @@
-"""Check a coding agent's task against the repository before paying to run it."""
+"""Check a coding agent's task against the repository before paying to run it.
+
+The names in `__all__` are the public API. Each is imported when it is first used, so that a command starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from predispatch.core.version import __version__
+
+if TYPE_CHECKING:
+    from predispatch.assess.api import Report, assess_packets, gate_packets, waive_ruling
+    from predispatch.assess.assessor import Options
+    from predispatch.assess.gate import Admission, Refusal
+    from predispatch.assess.verdict import Assessment, Verdict, Waiver, derive_verdict
+    from predispatch.core.errors import InputError, PredispatchError, ServiceError
+    from predispatch.core.ruling import Edit, Excerpt, Output, Ruling, Status
+    from predispatch.packet.model import Packet
+
+__all__ = [
+    "Admission",
+    "Assessment",
+    "Edit",
+    "Excerpt",
+    "InputError",
+    "Options",
+    "Output",
+    "Packet",
+    "PredispatchError",
+    "Refusal",
+    "Report",
+    "Ruling",
+    "ServiceError",
+    "Status",
+    "Verdict",
+    "Waiver",
+    "__version__",
+    "assess_packets",
+    "derive_verdict",
+    "gate_packets",
+    "waive_ruling",
+]
+
+# Where the public names live, lightest first.
+_MODULES = (
+    "core.errors",
+    "core.ruling",
+    "assess.verdict",
+    "assess.gate",
+    "assess.api",
+)
+
+
+def __getattr__(name: str) -> object:
+    for module in _MODULES if name in __all__ else ():
+        names = vars(importlib.import_module(f"predispatch.{module}"))
+        if name in names:
+            return names[name]
+    raise AttributeError(f"module 'predispatch' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""The pipeline from a packet to its verdict, the pin, and the gate."""

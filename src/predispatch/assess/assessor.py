@@ -1,0 +1,105 @@
+"""One repository, its settings and one ground, ready to rule on any number of packets."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+from predispatch.assess.files import CommitFiles, DiskFiles
+from predispatch.assess.pipeline import NOTHING_CHECKED, Pipeline
+from predispatch.assess.series import Series
+from predispatch.assess.shelf import Shelf
+from predispatch.assess.targets import Chosen, Targets
+from predispatch.assess.verdict import Assessment, Policy, Waiver
+from predispatch.assess.waivers import read_waivers
+from predispatch.core.errors import InputError
+from predispatch.core.near import did_you_mean
+from predispatch.core.settings import Settings, load_settings
+from predispatch.core.validate import key_line
+from predispatch.ground.git import Repository, open_repository
+from predispatch.ground.tree import Tree
+from predispatch.ground.view import open_ground
+from predispatch.packet.model import Files, Packet
+from predispatch.rules import RULES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    at: str | None = None  # the commit to rule on, instead of the work tree
+    strict: bool = False  # every ruling but `held` blocks
+    include_finished: bool = False
+    unit: str = "task"
+    run: bool = False  # execute the linter and declared commands, in a sandbox
+
+
+class Assessor:
+    """It only reads. `is_finished` overrides what the plans say, for a queue that knows better."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        options: Options | None = None,
+        is_finished: Callable[[Packet], bool] | None = None,
+    ) -> None:
+        self.repository = repository
+        self.options = options = options or Options()
+        self._tree_at = cache(lambda commit: Tree(repository, commit))
+        # Settings, waivers and pins are the user's own, as they stand now, whichever commit is ruled on.
+        self.home: Files = (
+            DiskFiles(repository.root)
+            if repository.root
+            else CommitFiles(self._tree_at(repository.commit(options.at or "HEAD")))
+        )
+        self.settings = load_settings(self.home.read)
+        self.policy = Policy(options.strict or self.settings.strict, _disabled(self.settings), options.run)
+        self.ground = open_ground(repository, options.at, self.settings.inputs)
+        self.targets = Targets(repository, options.at, options.unit, self._tree_at)
+        self.is_finished = is_finished or self._marked_done
+        self._pipelines: dict[Shelf, Pipeline] = {}
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str] = ".", options: Options | None = None) -> Self:
+        repository = open_repository(folder)
+        try:
+            return cls(repository, options)
+        except BaseException:
+            repository.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.repository.close()
+
+    def pipeline(self, shelf: Shelf) -> Pipeline:
+        if shelf not in self._pipelines:
+            self._pipelines[shelf] = Pipeline(Series(shelf, self.ground, self.is_finished), self.settings, self.policy)
+        return self._pipelines[shelf]
+
+    def assess(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
+        waivers = read_waivers(self.home, chosen.packet.key) if waivers is None else waivers
+        return self.pipeline(chosen.shelf).assess(chosen.packet, waivers)
+
+    def is_wanted(self, chosen: Chosen) -> bool:
+        return chosen.by_id or self.options.include_finished or not self.is_finished(chosen.packet)
+
+    def _marked_done(self, packet: Packet) -> bool:
+        """On a commit, a task is finished only if it was so in that commit."""
+        if packet.native or self.options.at is None:
+            return packet.done
+        then = self.targets.shelf_at(str(self.ground.commit)).task(packet.key) if packet.done else None
+        return then is not None and then.done
+
+
+def _disabled(settings: Settings) -> tuple[str, ...]:
+    known = [NOTHING_CHECKED, *(rule.id for rule in RULES)]
+    for name in settings.disable:
+        if name not in known:
+            raise InputError(
+                f"unknown rule `{name}`.{did_you_mean(name, known)}",
+                settings.source,
+                key_line(settings.text, "disable"),
+            )
+    return tuple(sorted(settings.disable))

@@ -1,0 +1,77 @@
+"""Where plans are read from."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from predispatch.core.errors import InputError, OutOfReach
+from predispatch.core.limits import PLAN_BYTES
+from predispatch.ground.tree import Kind, Tree
+from predispatch.packet.model import Files
+
+_NEVER_PLANS = (".git", "node_modules", ".venv", "__pycache__", ".predispatch")
+
+
+@dataclass(frozen=True)
+class DiskFiles:
+    """Paths are relative to `root`. A plan that is kept outside the repository has an absolute one."""
+
+    root: Path
+
+    def read(self, path: str) -> bytes | None:
+        file = self.root / path
+        if not os.path.isfile(file):
+            return None
+        if not os.path.isabs(path) and not file.resolve().is_relative_to(self.root):
+            raise InputError("this is a link that leads out of the repository", path)
+        try:
+            with file.open("rb") as stream:
+                # One byte over the limit is enough to refuse it by. Planted files are read whole.
+                return stream.read(-1 if "/supplied/" in f"/{path}" else PLAN_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", path) from None
+
+    def under(self, folder: str) -> list[str]:
+        found = []
+        start = os.fspath(self.root / folder)
+        for place, folders, names in os.walk(start):
+            folders[:] = [name for name in folders if name not in _NEVER_PLANS]
+            prefix = (folder + place[len(start) :] if folder else place[len(start) + 1 :]).replace(os.sep, "/")
+            found += [f"{prefix}/{name}" if prefix else name for name in names]
+        return sorted(found)
+
+
+@dataclass(frozen=True)
+class CommitFiles:
+    tree: Tree
+
+    def read(self, path: str) -> bytes | None:
+        real = self.tree.follow(path)
+        if real is None or self.tree.kind(real) is not Kind.FILE:
+            return None
+        try:
+            self.tree.size(real)
+        except OutOfReach as reason:
+            raise InputError(str(reason), path) from None
+        return self.tree.read(real)
+
+    def under(self, folder: str) -> list[str]:
+        return self.tree.under(folder)
+
+
+@dataclass(frozen=True, eq=False)
+class MemoryFiles:
+    """Files held in memory, such as standard input, in front of others if there are any."""
+
+    contents: Mapping[str, bytes]
+    behind: Files | None = None
+
+    def read(self, path: str) -> bytes | None:
+        if path in self.contents or self.behind is None:
+            return self.contents.get(path)
+        return self.behind.read(path)
+
+    def under(self, folder: str) -> list[str]:
+        own = (path for path in self.contents if not folder or path.startswith(folder + "/"))
+        return sorted({*own, *(self.behind.under(folder) if self.behind else ())})

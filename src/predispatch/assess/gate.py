@@ -1,0 +1,122 @@
+"""The gate. Anyone can compute a hash, so it also rules again, on the commit that the worker will get."""
+
+import shlex
+from dataclasses import dataclass
+
+from predispatch.assess.assessor import Assessor
+from predispatch.assess.pin import Pin, read_pin, supplied_digests
+from predispatch.assess.pipeline import settle
+from predispatch.assess.targets import Chosen
+from predispatch.assess.verdict import Verdict, derive_verdict
+from predispatch.core.errors import InputError
+from predispatch.core.ruling import Ruling, Status
+from predispatch.ground.answers import answer_digest
+from predispatch.packet.model import Packet
+
+
+@dataclass(frozen=True)
+class Refusal:
+    cause: str  # no-pin, damaged-pin, edited, not-ready, weaker-policy, contradicted or stale
+    reason: str
+    remedy: str
+    rulings: tuple[Ruling, ...] = ()
+
+
+@dataclass(frozen=True)
+class Admission:
+    packet: Packet
+    commit: str
+    pin: Pin | None
+    refusal: Refusal | None
+
+    @property
+    def passed(self) -> bool:
+        return self.refusal is None
+
+
+def admit(assessor: Assessor, chosen: Chosen) -> Admission:
+    """The assessor's ground must be a commit."""
+    packet, commit = chosen.packet, str(assessor.ground.commit)
+    try:
+        pin = read_pin(assessor.home, packet.key)
+    except InputError as error:
+        return Admission(
+            packet, commit, None, Refusal("damaged-pin", f"Its pin cannot be read: {error}", _repin(packet))
+        )
+    if pin is None:
+        return Admission(packet, commit, None, Refusal("no-pin", "It has no pin.", _repin(packet)))
+    return Admission(packet, commit, pin, check_pin(assessor, chosen, pin))
+
+
+def check_pin(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
+    packet = chosen.packet
+    return (
+        _edited(packet, pin)
+        or _not_ready(packet, pin)
+        or _weaker_policy(assessor, packet, pin)
+        or _contradicted(assessor, chosen, pin)
+        or _stale(assessor, packet, pin)
+    )
+
+
+def _repin(packet: Packet, options: str = "") -> str:
+    return f"Run `predispatch assess --pin {options}{shlex.quote(packet.source)}`."
+
+
+def _edited(packet: Packet, pin: Pin) -> Refusal | None:
+    if (pin.packet.key, pin.packet.sha256) != (packet.key, packet.sha256):
+        return Refusal("edited", "It was edited after it was pinned: its hash has changed.", _repin(packet))
+    if pin.packet.supplied != supplied_digests(packet):
+        return Refusal("edited", "Its planted files were edited after it was pinned.", _repin(packet))
+    return None
+
+
+def _not_ready(packet: Packet, pin: Pin) -> Refusal | None:
+    verdict = derive_verdict(pin.rulings)
+    if verdict is Verdict.READY:
+        return None
+    remedy = f"Repair the packet, or waive what blocks it. {_repin(packet)}"
+    return Refusal("not-ready", f"It is not ready: its pinned verdict is {verdict}.", remedy, _blocking(pin.rulings))
+
+
+def _weaker_policy(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
+    blocking = _blocking(settle(pin.rulings, assessor.policy, pin.waivers))
+    if blocking:
+        return Refusal("weaker-policy", "Its pin passed under a weaker policy than today's.", _repin(packet), blocking)
+    return None
+
+
+def _contradicted(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
+    rerun = assessor.assess(chosen, pin.waivers)
+    # What a model or a command settled, the rules alone still cannot.
+    settled = {(each.line, each.subject) for each in pin.rulings if each.by != "rule"}
+    blocking = tuple(
+        each
+        for each in _blocking(rerun.rulings)
+        if each.status is Status.VIOLATED or (each.line, each.subject) not in settled
+    )
+    if not blocking:
+        return None
+    reason = f"The rules contradict its pin when they are run again on {str(rerun.commit)[:10]}."
+    remedy = f"Commit what the packet relies on, or repair the packet. {_repin(chosen.packet)}"
+    return Refusal("contradicted", reason, remedy, blocking)
+
+
+def _stale(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
+    """A ruling that cannot be re-run stands only while all that it rested on is unchanged."""
+    moved = tuple(
+        ruling
+        for ruling in pin.rulings
+        if ruling.by != "rule"
+        and any(pin.answers.get(" ".join(each)) != answer_digest(assessor.ground, each) for each in ruling.footprint)
+    )
+    if not moved:
+        return None
+    options = "".join(sorted({"--model " if ruling.by == "model" else "--run " for ruling in moved}))
+    return Refusal(
+        "stale", "What a model or a command ruled on has changed since the pin.", _repin(packet, options), moved
+    )
+
+
+def _blocking(rulings: tuple[Ruling, ...]) -> tuple[Ruling, ...]:
+    return tuple(ruling for ruling in rulings if ruling.blocking)

@@ -1,0 +1,123 @@
+"""From a packet to its rulings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from predispatch.assess.series import Around, Series
+from predispatch.assess.verdict import Assessment, Policy, Waiver
+from predispatch.claims.declared import type_claim
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling, Status, unverifiable
+from predispatch.core.settings import Settings
+from predispatch.ground.footprint import recording
+from predispatch.packet.block import Passage
+from predispatch.packet.model import Packet
+from predispatch.rules import KINDS, RULES
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.packets import already_landed
+
+NOTHING_CHECKED = "nothing-checked"
+
+
+class Pipeline:
+    """Rules on the packets of one series. What tasks share is ruled on once."""
+
+    def __init__(self, series: Series, settings: Settings, policy: Policy) -> None:
+        self.series = series
+        self.settings = settings
+        self.policy = policy
+        self._rulings: dict[int, list[Ruling]] = {}
+
+    def case(self, packet: Packet) -> Case:
+        series = self.series
+        stated = tuple(type_claim(each, packet.source, KINDS) for each in packet.declared)
+        reading = series.reading(packet)
+        return Case(
+            reading,
+            reading.ground,
+            series.after(packet),
+            Around(series, packet),
+            self.settings,
+            self.policy.run,
+            stated,
+        )
+
+    def assess(self, packet: Packet, waivers: Sequence[Waiver] = ()) -> Assessment:
+        rulings = self.rulings(packet)
+        if not _any_checked(rulings):
+            rulings = [*rulings, *self._nothing_checked(packet)]
+        settled = settle(rulings, self.policy, waivers)
+        return Assessment(packet, settled, self.series.ground.commit, self.policy, tuple(waivers))
+
+    def rulings(self, packet: Packet) -> list[Ruling]:
+        """What the rules say, before the policy and any waivers."""
+        if id(packet) not in self._rulings:
+            self._rulings[id(packet)] = self._run(self.case(packet))
+        own = self._rulings[id(packet)]
+        if own and own[0].rule == already_landed.RULE.id:
+            return own
+        shared = [ruling for passage in packet.context for ruling in self._on_passage(packet, passage)]
+        plan = self.series.shelf.plan(packet.source)
+        if plan.notes and packet is plan.packets[-1]:
+            # No worker gets the notes between and after tasks, so what is wrong in them is shown and does not block.
+            notes = self._on_passage(packet, plan.notes)
+            shared += [replace(each, blocking=False) for each in notes if each.status is Status.VIOLATED]
+        return [*shared, *own]
+
+    def _on_passage(self, packet: Packet, passage: Passage) -> list[Ruling]:
+        if id(passage) not in self._rulings:
+            reading = self.series.shared(packet, passage)
+            around = Around(self.series, reading.packet, whole_plan=True)
+            case = Case(reading, self.series.start(packet)[0], reading.ground, around, self.settings, self.policy.run)
+            self._rulings[id(passage)] = self._run(case)
+        return self._rulings[id(passage)]
+
+    def _run(self, case: Case) -> list[Ruling]:
+        rulings: list[Ruling] = []
+        for rule in RULES:
+            if rule.id not in self.policy.disabled:
+                rulings += apply_rule(rule, case)
+            if rule is already_landed.RULE and rulings:
+                break  # every other ruling would only say so again
+        return rulings
+
+    def _nothing_checked(self, packet: Packet) -> Iterator[Ruling]:
+        packets = self.series.shelf.plan(packet.source).packets
+        first = next((each for each in packets if not self.series.is_finished(each)), packets[0])
+        if packet is first and not any(_any_checked(self.rulings(each)) for each in packets):
+            ruling = unverifiable(
+                Claim(subject=packet.source, line=packet.line, quote=packet.title),
+                "Nothing in this file could be checked against the repository, so a pass would mean nothing.",
+                fix="Name the files that the task reads, edits and creates.",
+                blocking=True,
+            )
+            yield from [] if NOTHING_CHECKED in self.policy.disabled else [replace(ruling, rule=NOTHING_CHECKED)]
+
+
+def _any_checked(rulings: Iterable[Ruling]) -> bool:
+    return any(ruling.status is not Status.UNVERIFIABLE or ruling.blocking for ruling in rulings)
+
+
+def apply_rule(rule: Rule, case: Case) -> list[Ruling]:
+    """A rule's rulings, each stamped with the rule's id and with what was asked of the ground to make it."""
+    rulings = []
+    with recording() as asked:
+        for ruling in rule.check(case):
+            rulings.append(replace(ruling, rule=rule.id, footprint=ruling.footprint | asked))
+            asked.clear()
+    return rulings
+
+
+def settle(rulings: Iterable[Ruling], policy: Policy, waivers: Sequence[Waiver]) -> tuple[Ruling, ...]:
+    """The rulings in the packet's order, with the policy and the waivers applied."""
+    settled = []
+    for ruling in rulings:
+        if ruling.status is not Status.HELD:
+            waiver = next((each for each in waivers if each.covers(ruling)), None)
+            ruling = replace(
+                ruling,
+                blocking=(ruling.blocking or policy.strict) and not waiver,
+                waived=waiver.reason if waiver else None,
+            )
+        settled.append(ruling)
+    return tuple(sorted(settled, key=lambda ruling: ruling.line))

@@ -1,0 +1,161 @@
+"""Packets in their order, and the ground as each one will meet it."""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from predispatch.assess.shelf import Shelf
+from predispatch.assess.siblings import pending_plans
+from predispatch.claims.locate import Bearings
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Action
+from predispatch.ground.footprint import unrecorded
+from predispatch.ground.view import Ground
+from predispatch.packet.block import Passage
+from predispatch.packet.model import Packet
+
+
+class Series:
+    def __init__(self, shelf: Shelf, ground: Ground, is_finished: Callable[[Packet], bool]) -> None:
+        self.shelf = shelf
+        self.ground = ground
+        self.is_finished = is_finished
+        self._readings: dict[Packet, Reading] = {}
+        self._after: dict[Packet, Ground] = {}
+        self._shared: dict[int, Reading] = {}
+        self._starts: dict[str, tuple[Ground, tuple[Reading, ...]]] = {}
+        self._bearings: dict[str, Bearings] = {}
+
+    def reading(self, packet: Packet) -> Reading:
+        """The packet, read against the tree plus what its unfinished prerequisites promise."""
+        if packet not in self._readings:
+            for each in (*self.prerequisites(packet, known=self._readings), packet):
+                self._readings[each] = Reading(each, each.blocks, self._before(each), self.bearings(each))
+        return self._readings[packet]
+
+    def after(self, packet: Packet) -> Ground:
+        if packet not in self._after:
+            reading = self.reading(packet)
+            with unrecorded():
+                self._after[packet] = reading.ground.with_changes(reading.changes)
+        return self._after[packet]
+
+    def shared(self, packet: Packet, passage: Passage) -> Reading:
+        """A passage that tasks share. Its paths are looked for among what the plan will make, too."""
+        if id(passage) not in self._shared:
+            plan = self.shelf.plan(packet.source)
+            changes = [
+                change for each in plan.packets if not self.is_finished(each) for change in self.reading(each).changes
+            ]
+            with unrecorded():
+                kept = self.start(packet)[0].with_changes(
+                    replace(each, origin=None) for each in changes if each.action is not Action.DELETE
+                )
+            self._shared[id(passage)] = Reading(plan.packets[0], passage, kept, self.bearings(packet))
+        return self._shared[id(passage)]
+
+    def start(self, packet: Packet) -> tuple[Ground, tuple[Reading, ...]]:
+        """The ground that the packet's plan starts from, and the tasks of earlier plans that are laid over it."""
+        if packet.source not in self._starts:
+            ground, readings = self.ground, []
+            with unrecorded():
+                for plan in pending_plans(self.shelf, self.shelf.plan(packet.source), self.ground, self.is_finished):
+                    for each in plan.packets:
+                        if not self.is_finished(each):
+                            readings.append(Reading(each, each.blocks, ground, self.bearings(each)))
+                            ground = ground.with_changes(readings[-1].changes)
+            self._starts[packet.source] = ground, tuple(readings)
+        return self._starts[packet.source]
+
+    def bearings(self, packet: Packet) -> Bearings:
+        if packet.source not in self._bearings:
+            self._bearings[packet.source] = Bearings(packet.source, self.shelf.plan(packet.source).text)
+        return self._bearings[packet.source]
+
+    def needs(self, packet: Packet) -> list[Packet]:
+        return [found for key in packet.needs if (found := self.shelf.find(key, packet))]
+
+    def prerequisites(self, packet: Packet, known: Container[Packet] = ()) -> list[Packet]:
+        """All that must finish first, each after its own, stopping at `known` ones. A cycle is cut where it closes."""
+        ordered: list[Packet] = []
+        seen = {packet}
+        pending = [(packet, iter(self.needs(packet)))]
+        while pending:
+            following = next((each for each in pending[-1][1] if each not in seen and each not in known), None)
+            if following is None:
+                ordered.append(pending.pop()[0])
+            else:
+                seen.add(following)
+                pending.append((following, iter(self.needs(following))))
+        return ordered[:-1]
+
+    def _before(self, packet: Packet) -> Ground:
+        needs = [each for each in self.needs(packet) if each in self._readings]
+        if len(needs) == 1 and (packet.native or needs[0].source == packet.source):
+            return self._readings[needs[0]].ground if self.is_finished(needs[0]) else self.after(needs[0])
+        ground, laid = self.start(packet)
+        done = {each.packet for each in laid}
+        earlier = (
+            [each for each in self.prerequisites(packet) if each in self._readings and each not in done]
+            if needs
+            else []
+        )
+        with unrecorded():
+            return ground.with_changes(
+                change for each in earlier if not self.is_finished(each) for change in self._readings[each].changes
+            )
+
+
+@dataclass(frozen=True)
+class Around:
+    """A packet's neighbours in a series. Those of a shared passage are the whole plan's."""
+
+    series: Series
+    centre: Packet
+    whole_plan: bool = False
+
+    @cached_property
+    def _prerequisites(self) -> list[Packet]:
+        return self.family() if self.whole_plan else self.series.prerequisites(self.centre)
+
+    @cached_property
+    def _later(self) -> set[Packet]:
+        waiting: dict[Packet, list[Packet]] = {}
+        for each in self.family():
+            for needed in self.series.needs(each):
+                waiting.setdefault(needed, []).append(each)
+        found: set[Packet] = set()
+        pending = [self.centre]
+        while pending:
+            fresh = [each for each in waiting.get(pending.pop(), ()) if each not in found]
+            found.update(fresh)
+            pending += fresh
+        return found
+
+    def earlier(self) -> Sequence[Reading]:
+        laid = self.series.start(self.centre)[1]
+        done = {each.packet for each in laid}
+        own = (each for each in self._prerequisites if not self.series.is_finished(each) and each not in done)
+        return [*laid, *map(self.series.reading, own)]
+
+    def finished(self) -> Sequence[Reading]:
+        return [self.series.reading(each) for each in self._prerequisites if self.series.is_finished(each)]
+
+    def later(self) -> Sequence[Reading]:
+        return [self.series.reading(each) for each in self._others() if each in self._later]
+
+    def unrelated(self) -> Sequence[Reading]:
+        return [self.series.reading(each) for each in self._others() if each not in self._later]
+
+    def _others(self) -> list[Packet]:
+        taken = {self.centre, *self._prerequisites}
+        return [each for each in self.family() if each not in taken and not self.series.is_finished(each)]
+
+    def shared(self) -> Sequence[Reading]:
+        return [self.series.shared(self.centre, passage) for passage in self.centre.context]
+
+    def packet(self, key: str) -> Packet | None:
+        return self.series.shelf.find(key, self.centre)
+
+    def family(self) -> list[Packet]:
+        return self.series.shelf.family(self.centre)

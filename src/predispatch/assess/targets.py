@@ -1,0 +1,140 @@
+"""From what the user typed to the packets that it means."""
+
+import os
+import posixpath
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles
+from predispatch.assess.shelf import STDIN, Shelf
+from predispatch.core.errors import InputError
+from predispatch.core.limits import PLAN_BYTES
+from predispatch.ground.git import Repository
+from predispatch.ground.tree import Tree
+from predispatch.packet import whole
+from predispatch.packet.model import Packet
+
+
+@dataclass(frozen=True)
+class Chosen:
+    shelf: Shelf
+    packet: Packet
+    by_id: bool = False  # picked with `#ID`, so it is assessed even if it is finished
+
+
+@dataclass
+class Selection:
+    chosen: list[Chosen] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # markdown beside native packets
+    warnings: list[str] = field(default_factory=list)
+
+
+class Targets:
+    """Reads targets: a file, a folder, `-`, or `REV:path`, each perhaps with `#ID`."""
+
+    def __init__(self, repository: Repository, at: str | None, unit: str, tree_at: Callable[[str], Tree]) -> None:
+        self.repository = repository
+        self.at = at
+        self.unit = unit
+        self.tree_at = tree_at
+        self.disk = Shelf(DiskFiles(repository.folder), unit)
+        self._commits: dict[str, Shelf] = {}
+
+    def shelf_at(self, revision: str) -> Shelf:
+        commit = revision if revision in self._commits else self.repository.commit(revision)
+        if commit not in self._commits:
+            self._commits[commit] = Shelf(CommitFiles(self.tree_at(commit)), self.unit)
+        return self._commits[commit]
+
+    def select(self, targets: list[str], stdin: bytes | None = None) -> Selection:
+        """One bad file does not hide the others: its error is kept, and the rest are read."""
+        selection = Selection()
+        for target in targets:
+            try:
+                self._add(selection, target, stdin)
+            except InputError as error:
+                selection.errors.append(error)
+        selection.chosen = list({each.packet: each for each in selection.chosen}.values())
+        return selection
+
+    def _add(self, selection: Selection, target: str, stdin: bytes | None) -> None:
+        name, task = target, None
+        if "#" in target and not os.path.exists(target):
+            name, _, task = target.rpartition("#")
+        shelf, path = self._place(name, stdin)
+        if shelf.files.read(path) is not None:
+            _add_file(selection, shelf, path, task)
+        else:
+            _add_folder(selection, shelf, path, task)
+
+    def _place(self, name: str, stdin: bytes | None) -> tuple[Shelf, str]:
+        if name == "-":
+            data = sys.stdin.buffer.read(PLAN_BYTES + 1) if stdin is None else stdin
+            return Shelf(MemoryFiles({STDIN: data}, self.disk.files), self.unit), STDIN
+        root = self.repository.root
+        for spelling in (name, name.replace("\\", "/")):
+            for file in (Path(spelling), *([root / spelling] if root else [])):
+                if os.path.exists(file):
+                    return self.disk, self._source_name(file.resolve())
+        revision, colon, path = name.partition(":")
+        if not colon and (self.at or root is None):
+            revision, path = self.at or "HEAD", name
+        elif not colon:
+            raise InputError("no such file or folder", name)
+        shelf, path = self.shelf_at(revision or "HEAD"), posixpath.normpath(path.replace("\\", "/"))
+        path = "" if path == "." else path
+        if shelf.files.read(path) is None and not shelf.files.under(path):
+            raise InputError(f"no such file or folder in {revision}", path)
+        return shelf, path
+
+    def _source_name(self, file: Path) -> str:
+        root = self.repository.root
+        name = (file.relative_to(root) if root and file.is_relative_to(root) else file).as_posix()
+        return "" if name == "." else name
+
+
+def _add_file(selection: Selection, shelf: Shelf, path: str, task: str | None) -> None:
+    plan = shelf.plan(path)
+    packets = [packet for packet in plan.packets if task is None or packet.id == task]
+    if not packets and task is not None:
+        raise InputError(
+            f"there is no task `{task}`. The tasks are {', '.join(each.id for each in plan.packets)}.", path
+        )
+    selection.warnings += plan.warnings
+    selection.chosen += (Chosen(shelf, packet, task is not None) for packet in packets)
+
+
+def _add_folder(selection: Selection, shelf: Shelf, folder: str, task: str | None) -> None:
+    paths = shelf.candidates(folder)
+    if not paths:
+        raise InputError("there are no packets or plans in this folder", folder or ".")
+    holds_packets = any(map(shelf.is_native, paths))
+    found = Selection(errors=selection.errors, warnings=selection.warnings)
+    for path in paths:
+        try:
+            if holds_packets and not shelf.is_native(path) and shelf.plan(path).format == whole.FORMAT:
+                selection.skipped.append(path)
+            else:
+                _add_file(found, shelf, path, None)
+        except InputError as error:
+            selection.errors.append(error)
+    chosen = [Chosen(shelf, each.packet, task is not None) for each in _unique(found) if task in (None, each.packet.id)]
+    if task is not None and not chosen:
+        raise InputError(f"there is no packet `{task}` in this folder", folder or ".")
+    selection.chosen += chosen
+
+
+def _unique(found: Selection) -> list[Chosen]:
+    """Two packets of one folder cannot share an id, or `requires` could mean either."""
+    first: dict[tuple[str, str], Chosen] = {}
+    for each in found.chosen:
+        packet = each.packet
+        other = first.setdefault((posixpath.dirname(packet.source), packet.key), each).packet
+        if other is not packet:
+            found.errors.append(
+                InputError(f"the id `{packet.id}` is already used by {other.source}", packet.source, packet.line + 1)
+            )
+    return list(first.values())

@@ -1,0 +1,31 @@
+"""The reports for programs."""
+
+from typing import Any
+
+from predispatch.assess.api import Report
+from predispatch.assess.gate import Admission
+from predispatch.assess.wire import VERSION, assessment_json, ruling_json
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return {
+        "schema": VERSION,
+        "assessments": [assessment_json(each) for each in report.assessments],
+        "errors": [{"source": each.source, "line": each.line, "message": each.message} for each in report.errors],
+        "warnings": report.warnings,
+        "skipped": report.skipped,
+        "finished": report.finished,
+        "pins": report.pins,
+    }
+
+
+def admission_json(admission: Admission) -> dict[str, Any]:
+    packet, refusal = admission.packet, admission.refusal
+    return {
+        "id": packet.key,
+        "passed": admission.passed,
+        "sha256": packet.sha256,
+        "commit": admission.commit,
+        "text": packet.text if admission.passed else None,
+        "refusal": refusal and {**vars(refusal), "rulings": [ruling_json(each) for each in refusal.rulings]},
+    }

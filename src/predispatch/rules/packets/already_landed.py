@@ -1,0 +1,60 @@
+"""The task's work is not all in the tree already."""
+
+import re
+from collections.abc import Iterator
+
+from predispatch.core.change import Action, Change
+from predispatch.core.claim import Claim
+from predispatch.core.errors import OutOfReach
+from predispatch.core.ruling import Ruling, violated
+from predispatch.ground.evidence import presence
+from predispatch.rules.case import Case, Rule
+
+_DEFINED = re.compile(r"\b(?:def|class|function|func|fn|struct|enum|interface|trait|type|const) (?:\([^()]*\) )?(\w+)")
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    if case.reading.shared:
+        return
+    changes = [each for each in case.reading.changes if each.certain and not each.folder]
+    made = [each for each in changes if each.action in (Action.CREATE, Action.MOVE)]
+    if not made or not all(_in_place(case, each) for each in changes) or any(case.drift(each.path) for each in made):
+        return
+    shown = [found for each in changes if (found := _code_is_there(case, each)) is not None]
+    if shown and sum(shown) * 3 < len(shown) * 2:
+        return
+    # One file of the same name may be a clash. It is the work itself only if there is no other work, or more proof.
+    if (
+        not shown
+        and len(made) == 1
+        and any(each.action is Action.EDIT and each.path != made[0].path for each in changes)
+    ):
+        return
+    first = made[0]
+    yield violated(
+        Claim(subject=first.path, line=first.line, quote=first.quote),
+        "This task has already landed: every file that it is to create exists"
+        + (", with the code that it shows." if shown else "."),
+        *(presence(case.tree, each.path) for each in made[:5]),
+        fix="Mark the task done, or cut a new one for what remains.",
+    )
+
+
+def _in_place(case: Case, change: Change) -> bool:
+    if change.action is Action.DELETE:
+        return not case.tree.exists(change.path)
+    return case.tree.is_file(change.path) and not (change.origin and case.tree.exists(change.origin))
+
+
+def _code_is_there(case: Case, change: Change) -> bool | None:
+    """Whether the file has most of what the packet shows for it. None if it shows nothing to go by."""
+    code = "\n".join(snippet.text for snippet in change.snippets)
+    marks = set(_DEFINED.findall(code)) or {line.strip() for line in code.split("\n") if len(line.strip()) > 8}
+    try:
+        text = case.tree.text(change.path) if marks else ""
+    except OutOfReach:
+        return None
+    return sum(mark in text for mark in marks) * 2 > len(marks) if marks else None
+
+
+RULE = Rule("already-landed", "The task's work is not all in the tree already.", check)

@@ -1,0 +1,66 @@
+"""The lines that a packet cites exist."""
+
+from collections.abc import Iterator
+
+from predispatch.claims import cues
+from predispatch.claims.citations import Citation, find_citations
+from predispatch.claims.kinds import CitationClaim
+from predispatch.core.change import Action
+from predispatch.core.claim import Intent
+from predispatch.core.errors import OutOfReach
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.core.text import counted
+from predispatch.ground.evidence import cite
+from predispatch.rules.case import Case, Rule
+
+# A citation that is no further past the end than this still leads the worker to the right place.
+_SLIP = 10
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in case.declared(CitationClaim):
+        yield _rule(case, claim, claim.subject, certain=True)
+    for citation in case.found(find_citations):
+        file = citation.file
+        # A missing file is for `path-exists` to report.
+        if case.before.is_file(file.path) and not file.stance.example:
+            yield _rule(case, _claim(citation), file.path, certain=not citation.inferred and not file.place.others)
+
+
+def _claim(citation: Citation) -> CitationClaim:
+    first, last = max(citation.lines)
+    written = ",".join(str(start) if start == end else f"{start}-{end}" for start, end in citation.lines)
+    hedged = cues.hedged(*cues.around(citation.sentence, citation.start, citation.end))
+    return CitationClaim(
+        subject=f"{citation.file.token.text}:{written}",
+        line=citation.line,
+        quote=citation.sentence.quote,
+        intent=Intent.HEDGED if hedged else Intent.PRESUMED,
+        first=first,
+        last=last,
+    )
+
+
+def _rule(case: Case, claim: CitationClaim, path: str, *, certain: bool) -> Ruling:
+    try:
+        length = len(case.before.lines(path))
+    except OutOfReach as reason:
+        return unverifiable(claim, f"{reason}.")
+    last = claim.last or claim.first
+    if claim.first <= length and last <= length + (0 if claim.declared else _SLIP):
+        return held(claim, f"`{path}` has {counted(length, 'line')}.", cite(case.before, path, claim.first))
+    if not certain:
+        return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but another file may be meant.")
+    if any(each.action is not Action.MOVE for each in (*case.drift(path), *case.before.changes(path))):
+        return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but an earlier task changes it.")
+    return violated(
+        claim,
+        f"`{path}` has only {counted(length, 'line')}, so line {claim.first if claim.first > length else last} does "
+        f"not exist.",
+        cite(case.before, path, length),
+        fix="Cite the lines as they are now, or name what stands there.",
+        blocking=claim.first > length + _SLIP,
+    )
+
+
+RULE = Rule("citation-lines", "The lines that a packet cites exist.", check, (CitationClaim,))

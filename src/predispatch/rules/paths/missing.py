@@ -1,0 +1,111 @@
+"""The ruling on a presumed path that is not there: why not, and what to write instead."""
+
+from collections.abc import Iterable
+
+from predispatch.claims.mentions import Mention
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Action, Change
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling, unverifiable, violated
+from predispatch.ground.evidence import absence
+from predispatch.ground.tree import parents
+from predispatch.rules.case import Case
+from predispatch.rules.order import needs_first
+from predispatch.rules.paths.likely import likely_path
+from predispatch.rules.paths.mentioned import promise, respelled, who
+from predispatch.rules.paths.presumption import anchored
+
+_MAKES = (Action.CREATE, Action.WRITE, Action.MOVE)
+
+
+def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: bool) -> Ruling:
+    # A file that is only cited or spoken of was there when the plan was written.
+    needed = (
+        firm
+        and not case.reading.shared
+        and (not mentions or case.packet.native or any(each.stance.action or each.stance.listed for each in mentions))
+    )
+    if changes := [each for each in (*case.drift(path), *case.before.changes(path)) if each.action is not Action.EDIT]:
+        return _after_earlier_work(case, claim, path, changes[-1], mentions, needed)
+    if maker := _maker((*case.neighbours.later(), *case.neighbours.unrelated()), path):
+        fix, edits = needs_first(case, maker.packet)
+        reason = f"`{path}` does not exist yet. Only {who(case, maker)} makes it, and nothing puts that first."
+        return violated(
+            claim, reason, promise(maker), fix=fix, edits=edits, blocking=needed and maker.action is not Action.WRITE
+        )
+    if doubt := _doubt(case, path):
+        return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
+    if announced := _maker(case.neighbours.shared(), path):
+        reason = f"`{path}` does not exist. The plan calls it new, but no task before this one creates it."
+        return violated(
+            claim, reason, promise(announced), fix="Say in this task that it creates the file.", blocking=False
+        )
+    likely = likely_path(case.before, path)
+    if likely is None and not firm:
+        return unverifiable(claim, f"`{path}` is not in the tree, but it may not be a file of this repository.")
+    fix = "Name the file that is meant. If it is new, say that this task creates it."
+    return violated(
+        claim,
+        f"`{claim.subject}` does not exist. {likely.story if likely else ''}".rstrip(),
+        *(likely.evidence if likely else ()),
+        absence(path),
+        fix=(f"Write `{likely.path}`" + ("." if likely.clear else ", if that is the one."))
+        if likely and likely.path
+        else fix,
+        edits=respelled(mentions, likely.path) if likely and likely.path and likely.clear else (),
+        blocking=firm,
+    )
+
+
+def _after_earlier_work(
+    case: Case, claim: Claim, path: str, change: Change, mentions: list[Mention], needed: bool
+) -> Ruling:
+    if change.action is Action.DELETE:
+        reason = f"`{path}` is gone by then: {who(case, change)} deletes it."
+        return violated(
+            claim,
+            reason,
+            promise(change),
+            fix="Do this before the deletion, or drop it.",
+            blocking=needed and _uses(mentions),
+        )
+    if change.action is Action.MOVE and change.origin and f"{path}/".startswith(f"{change.origin}/"):
+        now = change.path + path[len(change.origin) :]
+        reason = f"`{path}` is gone by then: {who(case, change)} moves it to `{now}`."
+        return violated(
+            claim,
+            reason,
+            promise(change),
+            fix=f"Write `{now}`.",
+            edits=respelled(mentions, now),
+            blocking=needed and _uses(mentions),
+        )
+    reason = f"`{path}` does not exist, although {who(case, change)} promised it and is finished."
+    return violated(
+        claim, reason, absence(path), promise(change), fix="Name the file that it really made.", blocking=needed
+    )
+
+
+def _uses(mentions: list[Mention]) -> bool:
+    """Deleting what is already deleted does no harm."""
+    return not mentions or any(each.stance.action is not Action.DELETE for each in mentions)
+
+
+def _maker(readings: Iterable[Reading], path: str) -> Change | None:
+    changes = (change for reading in readings for change in reading.changes)
+    return next((each for each in changes if each.path == path and each.action in _MAKES and each.certain), None)
+
+
+def _doubt(case: Case, path: str) -> str | None:
+    for folder in parents(path):
+        made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
+        if folder and made and not case.tree.exists(folder):
+            return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
+    outside = [
+        each
+        for each in case.reading.bearings.entered
+        if each.startswith("../") and not case.tree.named(each.rpartition("/")[2])
+    ]
+    if outside and "/" in path and not anchored(case, path):
+        return f"the plan also works in `{outside[0]}`, outside this repository"
+    return None

@@ -1,0 +1,62 @@
+"""A file that the packet is to create does not exist yet."""
+
+import posixpath
+from collections.abc import Iterator
+
+from predispatch.claims.kinds import PathClaim
+from predispatch.core.change import Action
+from predispatch.core.claim import Intent
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.ground.evidence import absence, presence
+from predispatch.ground.tree import Kind
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, promise, who
+
+# Making one of these again overwrites nothing.
+_MARKERS = ("__init__.py", ".gitkeep", "py.typed")
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in case.declared(PathClaim):
+        if claim.intent is Intent.CREATED:
+            yield _rule(case, claim, claim.subject.rstrip("/"), firm=True)
+    for path, mentions in by_path(case.reading.mentions).items():
+        created = next((each for each in mentions if each.stance.intent is Intent.CREATED), None)
+        if created is None or created.place.kind is Kind.OUTSIDE or (created.folder and case.before.is_folder(path)):
+            continue
+        if not (created.stance.listed or "/" in created.token.text or case.packet.native):
+            continue  # "create `config.json`" does not say where
+        # A packet that also edits, moves or deletes the file knows that it is there.
+        knows = any(
+            each.stance.intent is Intent.PRESUMED
+            and each.stance.action
+            and (each.stance.listed or each.line < created.line)
+            for each in mentions
+        )
+        yield _rule(case, claim_of(created), path, firm=not knows and posixpath.basename(path) not in _MARKERS)
+
+
+def _rule(case: Case, claim: PathClaim, path: str, *, firm: bool) -> Ruling:
+    kind = case.before.kind(path)
+    if kind is Kind.UNTRACKED:
+        return unverifiable(
+            claim, f"`{path}` is here but untracked, so a worker's checkout will lack it. Is the work begun?"
+        )
+    if kind in (Kind.SUBMODULE, Kind.OUTSIDE) and (unreachable := out_of_reach(case, claim, path)):
+        return unreachable
+    if kind is Kind.MISSING:
+        return held(claim, f"`{path}` does not exist yet.", absence(path))
+    fix = "List it as a file to edit, or give the new file another name."
+    earlier = [each for each in (*case.drift(path), *case.before.changes(path)) if each.action is not Action.EDIT]
+    if not earlier:
+        return violated(claim, f"`{path}` already exists.", presence(case.before, path), fix=fix, blocking=firm)
+    first = earlier[0]
+    if case.reading.shared or first.action is Action.WRITE:
+        return unverifiable(claim, f"`{path}` may be there by then: {who(case, first)} writes to it.", promise(first))
+    clash = firm and first.certain and (case.packet.native or first.source == case.packet.source)
+    return violated(
+        claim, f"`{path}` exists by then: {who(case, first)} creates it too.", promise(first), fix=fix, blocking=clash
+    )
+
+
+RULE = Rule("path-is-new", "A file that the packet is to create does not exist yet.", check, (PathClaim,))

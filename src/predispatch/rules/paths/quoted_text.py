@@ -1,0 +1,88 @@
+"""Text that a packet quotes from a file is in that file."""
+
+import re
+from collections.abc import Iterator
+
+from predispatch.claims.kinds import QuoteClaim
+from predispatch.claims.quotes import find_quotes
+from predispatch.core.change import Action, Role
+from predispatch.core.errors import OutOfReach
+from predispatch.core.near import nearest
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.core.secrets import is_secret_file, mask
+from predispatch.core.text import clip, composed
+from predispatch.ground.evidence import cite
+from predispatch.rules.case import Case, Rule
+
+_ELISION = re.compile(r"\.\.\.|…")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--)(?:\s.*|$)")
+# What formatters and people change as they copy: spacing, the kind of quote, and trailing punctuation.
+_LAYOUT = str.maketrans("'`“”’", '"""""', " \t\n,;\\")
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in (*case.declared(QuoteClaim), *case.found(find_quotes)):
+        if claim.declared or case.before.is_file(claim.subject):
+            try:
+                yield from filter(None, [_rule(case, claim)])
+            except OutOfReach as reason:
+                yield unverifiable(claim, f"{reason}.")
+
+
+def _squeezed(text: str) -> str:
+    return composed(text).translate(_LAYOUT)
+
+
+def _pieces(claim: QuoteClaim) -> list[str]:
+    """The parts that must be in the file. A code block's comments are often the planner's own."""
+    if claim.declared:
+        return [claim.text]
+    lines = claim.text.split("\n")
+    code = [_COMMENT.sub("", line) for line in lines]
+    pieces = (piece.strip() for line in (code if "".join(code).strip() else lines) for piece in _ELISION.split(line))
+    return [piece for piece in pieces if len(re.sub(r"\W", "", piece)) > 2]
+
+
+def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
+    path, pieces = claim.subject, _pieces(claim)
+    if not pieces:
+        return None
+    lines = case.before.lines(path)
+    whole = case.before.base.memo(("squeezed", case.before.origin(path)), lambda: _squeezed(case.before.text(path)))
+    absent = [piece for piece in pieces if _squeezed(piece) not in whole]
+    if not absent:
+        start = _squeezed(max(pieces[:3], key=len).partition("\n")[0])
+        line = next((number for number, text in enumerate(lines, 1) if start in _squeezed(text)), 1)
+        return held(claim, f"`{path}` has the quoted text.", cite(case.before, path, line))
+    if any(
+        each.action is not Action.MOVE for each in (*case.drift(path), *case.before.changes(path))
+    ) or _written_above(case, claim, absent):
+        return unverifiable(claim, f"`{path}` lacks the quoted text now, but an earlier step changes the file.")
+    wanted = max(absent, key=len)
+    stripped = [line.strip()[:400] for line in lines]
+    close = nearest(wanted, stripped, cutoff=60)
+    other = (
+        None
+        if len(wanted) < 12
+        else next((hit for hit in case.tree.search(wanted) if not hit.path.endswith(".md")), None)
+    )
+    shown = "the quoted text" if is_secret_file(path) else f"`{clip(mask(wanted), 80)}`"
+    return violated(
+        claim,
+        f"`{path}` does not contain {shown}." + (f" `{other.path}` does." if other else ""),
+        cite(case.before, path, stripped.index(close[0]) + 1 if close else 1),
+        *filter(None, [other]),
+        fix="Quote the file as it is now.",
+        # A quote that is mostly right still finds its place. One found elsewhere may be about that other file.
+        blocking=len(absent) * 2 > len(pieces) and (other is None or case.packet.native),
+    )
+
+
+def _written_above(case: Case, claim: QuoteClaim, absent: list[str]) -> bool:
+    above = _squeezed(
+        "".join(each.text for each in case.reading.snippets if each.line < claim.line and each.role is Role.NEW)
+    )
+    return all(_squeezed(piece) in above for piece in absent)
+
+
+RULE = Rule("quoted-text", "Text that a packet quotes from a file is in that file.", check, (QuoteClaim,))
