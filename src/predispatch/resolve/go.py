@@ -168,6 +168,21 @@ class Go(Language):
         doubt = self._doubt(posixpath.dirname(path), name) if path else None
         return doubt.reason if doubt else None
 
+    def spread(self, unit: Unit, call: Call, signatures: list[Signature]) -> Unknown | None:
+        """`f(g())` passes all of g's results."""
+        only = call.arguments[0].value if len(call.arguments) == 1 and call.form is Form.CALL else None
+        if (
+            not isinstance(only, Call)
+            or only.form is not Form.CALL
+            or all(len(each.parameters) < 2 for each in signatures)
+        ):
+            return None
+        result = self.code.value(unit, only)
+        single = isinstance(result, Instance) or (
+            isinstance(result, Foreign) and result.name in (*_BUILTINS, "list", "dict")
+        )
+        return None if single else Unknown("its argument may give several results")
+
     def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
         if call.form is not Form.RECORD or made.symbols[-1].definition.type is not None:
             return Foreign("conversion")

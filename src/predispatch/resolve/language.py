@@ -102,6 +102,10 @@ class Language(ABC):
         bound = definition.receiver and isinstance(function.owner, Instance)
         return Signature(symbol, definition.parameters[bound:], open=definition.open)
 
+    def spread(self, unit: Unit, call: Call, signatures: list[Signature]) -> Unknown | None:
+        """For an argument that may fill several parameters although nothing marks it."""
+        return None
+
     @abstractmethod
     def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
         """The ways to make a value of a type."""

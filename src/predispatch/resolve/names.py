@@ -21,6 +21,7 @@ from predispatch.resolve.values import (
 )
 from predispatch.syntax.expressions import Import, Name
 from predispatch.syntax.facts import TYPES, Definition, Sort
+from predispatch.syntax.languages import language_of
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
@@ -188,3 +189,16 @@ def absent(code: "Resolver", module: Module, places: Iterable[Place], name: str)
         if unit.facts.errors and unit.snippet is None and mentions(code.ground, module.path, name):
             return Unknown(f"part of `{module.path}` could not be parsed")
     return Missing(name, module)
+
+
+def listed(code: "Resolver", module: Module) -> dict[str, Symbol]:
+    """The names at the top of a module's file, or of a package's files, for suggestions."""
+    ground = code.ground
+    paths = (
+        [module.path]
+        if ground.is_file(module.path)
+        else [f"{module.path}/{each}" for each in ground.children(module.path)]
+    )
+    units = (unit for path in paths[:40] if language_of(path) == module.language for unit in code.layers(path))
+    tables = ((unit, unit.facts.exports or unit.facts.scopes[0].names) for unit in units)
+    return {name: Symbol(unit, named[0]) for unit, table in tables for name, named in table.items()}

@@ -30,7 +30,7 @@ def signatures(code: "Resolver", unit: Unit, call: Call) -> list[Signature] | Un
         if not isinstance(made, list):
             return made if isinstance(made, Unknown | Foreign) else Unknown("what is called is not a plain function")
         found += made
-    return found or UNKNOWN
+    return language.spread(unit, call, found) or found or UNKNOWN
 
 
 @dataclass(frozen=True)

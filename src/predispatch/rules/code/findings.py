@@ -1,0 +1,101 @@
+"""From something that is wrong in the tree to a ruling: it may be expected, promised, hedged, or only early."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from predispatch.claims import cues
+from predispatch.claims.file_names import is_test
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import plain, plain_text
+from predispatch.core.claim import Claim, Intent
+from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
+from predispatch.rules.code.promises import naming
+from predispatch.rules.code.site import Site
+
+_ADAPT = re.compile(
+    r"\b(?:adapt|adjust|sketch|illustrative|pseudo\w*|conceptual|approximate|roughly|something like|placeholder|"
+    r"or (?:similar|whatever|equivalent)|hypothetical|assum\w+ (?:this|it|that)|if (?:it )?exists)\b",
+    re.I,
+)
+_LATER = re.compile(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\b|\bnot yet\b|\byet\b", re.I)
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: Claim
+    line: int  # in the snippet
+    reason: str
+    evidence: tuple[Evidence, ...]
+    fix: str | None = None
+    replacement: str | None = None  # for the subject, where there is one clear answer
+    receiver: str | None = None  # the name of the value that it is about
+
+
+def decide(
+    site: Site,
+    finding: Finding,
+    promise: Callable[[tuple[Reading, ...]], Excerpt | None],
+    mended: Callable[[Site], bool],
+) -> Ruling:
+    """`promise` looks in some packets for words that would mend it; `mended` rules again with more work laid over."""
+    claim = finding.claim
+    if site.unit.facts.guarded(finding.line, finding.receiver):
+        return unverifiable(
+            claim, f"{finding.reason} The code allows for that, or narrows the type.", *finding.evidence
+        )
+    if site.garbled(finding.line):
+        return unverifiable(claim, "This part of the snippet could not be parsed.")
+    if said := promise(site.readings):
+        reason = f"{finding.reason} The plan may change that, but does not show the code in a file."
+        return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
+    if _hedged(site, finding):
+        claim = replace(claim, intent=Intent.HEDGED)
+    if other := _supplier(site, claim.subject, promise, mended):
+        return _too_early(site, claim, finding, other)
+    edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
+    sure = len(edits) == 1 and site.lines[finding.line - 1].count(claim.subject) == 1
+    return violated(claim, finding.reason, *finding.evidence, fix=finding.fix, edits=edits if sure else ())
+
+
+def _hedged(site: Site, finding: Finding) -> bool:
+    reading, snippet = site.case.reading, site.snippet
+    near = " ".join(site.lines[max(finding.line - 2, 0) : finding.line])
+    comments = " ".join(re.findall(r"(?:#|//) .*", near))
+    after = snippet.line + len(site.lines)
+    following = (
+        each.text
+        for each in reading.sentences
+        if after <= each.line <= after + 3 and not each.text.startswith("**Step")
+    )
+    if any(_ADAPT.search(text) for text in (comments, plain_text(snippet.lead), *following)):
+        return True
+    return any(cues.hedged(plain(each.masked), "") for each in naming(reading, finding.claim.subject))
+
+
+def _supplier(
+    site: Site, name: str, promise: Callable[[tuple[Reading, ...]], Excerpt | None], mended: Callable[[Site], bool]
+) -> Reading | None:
+    neighbours, last = site.case.neighbours, re.split(r"[./:]", name.removesuffix(".js"))[-1]
+    others = [each for each in (*neighbours.later(), *neighbours.unrelated()) if last in each.packet.text]
+    shown = next((each for each in others if each.changes and mended(site.with_packet(each))), None)
+    return shown or next((each for each in others if promise((each,))), None)
+
+
+def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ruling:
+    packet, case = other.packet, site.case
+    name = packet.id if packet.native or packet.source == case.packet.source else packet.key
+    fix = f'Add `requires = ["{name}"]`' if case.packet.native else f"This task `requires` `{name}`: put that one first"
+    if other in case.neighbours.later() and case.packet.native:
+        fix += f", and stop `{name}` from requiring this packet"
+    # A task may write only the failing tests, or say that the name comes later.
+    only_tests = not case.packet.native and all(is_test(each.path) for each in case.reading.changes)
+    foreseen = any(_LATER.search(each.masked) for each in naming(case.reading, claim.subject))
+    return violated(
+        claim,
+        f"{finding.reason} It is `{name}` that provides this, and that is not done first.",
+        Excerpt(packet.source, packet.line, packet.title),
+        *finding.evidence,
+        fix=f"{fix}, or move the change here.",
+        blocking=not (foreseen or (only_tests and is_test(site.snippet.path or ""))),
+    )

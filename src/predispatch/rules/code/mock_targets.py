@@ -1,0 +1,64 @@
+"""What a test patches or spies on by a string exists."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from predispatch.core.ruling import Ruling
+from predispatch.resolve.values import Lookup, Missing, Module, Unit, options_of
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.site import Site, rule_on
+from predispatch.syntax.expressions import Call, Import, Literal, dotted
+
+_BY_PATH = re.compile(r"(?:\w+\.)*(?:(?:mock\w*\.|^)patch(?:\.dict|\.multiple)?|monkeypatch\.(?:setattr|delattr))")
+_BY_OWNER = re.compile(r"(?:\w+\.)*(?:patch\.object|monkeypatch\.(?:setattr|delattr)|mocker\.spy|(?:vi|jest)\.spyOn)")
+_DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    return rule_on(case, _patches, _judge)
+
+
+def _patches(unit: Unit) -> Iterator[Call]:
+    calls = (each for each in unit.facts.uses if isinstance(each, Call) and each.arguments)
+    # With these, a target that is missing is made.
+    return (each for each in calls if not any(argument.name in ("create", "raising") for argument in each.arguments))
+
+
+def _judge(site: Site, call: Call) -> Iterator[Ruling]:
+    callee, (first, second, *_) = dotted(call), (*call.arguments, None)
+    target = first.value.string if isinstance(first.value, Literal) else None
+    name = second.value.string if second and isinstance(second.value, Literal) else None
+    if target and _DOTTED.fullmatch(target) and _BY_PATH.fullmatch(callee) and site.unit.facts.language == "python":
+        ruling = rule_name(site, target, first.line, partial(_by_path, target))
+    elif second and name and not target and _BY_OWNER.fullmatch(callee):
+        ruling = rule_name(
+            site, name, second.line, lambda at: at.code.member(at.code.value(at.unit, first.value), name)
+        )
+    else:
+        return
+    if ruling:
+        yield ruling
+
+
+def _by_path(target: str, site: Site) -> Lookup:
+    head, *rest = target.split(".")
+    code, unit = site.code, site.unit
+    answer = code.module(unit, Import(f"{head}.{rest[0]}", None, 1)) if len(rest) > 1 else Missing(target)
+    if isinstance(answer, Missing):
+        answer = code.module(unit, Import(head, None, 1))
+    else:
+        rest = rest[1:]
+    for part in rest:
+        if isinstance(answer, Missing):
+            break
+        owner = code.settle(answer)
+        answer = code.member(owner, part)
+        # `patch` lets a builtin be replaced in any module.
+        if isinstance(answer, Missing) and isinstance(options_of(owner)[0], Module):
+            answer = code.language("python").builtin(unit, part) or answer
+    return answer
+
+
+RULE = Rule("mock-target", "What a test patches by name exists.", check)

@@ -1,0 +1,168 @@
+"""What a plan promises without showing it where the resolver can see: in prose, or in code that has no file."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence
+from predispatch.core.change import Action, Role, Snippet
+from predispatch.core.ruling import Excerpt
+from predispatch.core.text import split_lines
+from predispatch.resolve.values import Unit
+from predispatch.rules.code.site import Site
+from predispatch.syntax.expressions import Call, Member, last_name
+from predispatch.syntax.facts import Sort
+
+_MAKES = re.compile(
+    r"\b(?:add(?:s|ed|ing)?|creat(?:e|es|ed|ing)|implement(?:s|ed|ing)?|defin(?:e|es|ed|ing)|introduc\w+|new|"
+    r"extend\w*|export(?:s|ed|ing)?|re-?export\w*|expos\w+|renam\w+|mov(?:e|es|ed|ing)|extract\w*|declar\w+|gains?|"
+    r"provid\w+|generat\w+|produces|make|write|replac\w+|convert\w*|split|port|promot\w+|stub)\b",
+    re.I,
+)
+_RESHAPES = re.compile(
+    r"\b(?:param(?:eter)?s?|arg(?:ument)?s?|kwargs?|signatures?|accepts?|accepting|takes?|optional|defaults?|"
+    r"constructor|overload\w*|required|inject\w*)\b",
+    re.I,
+)
+_FIELDS = re.compile(r"\b(?:remov|drop|delet|renam|replac)\w+", re.I)
+
+
+def word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+
+
+def naming(reading: Reading, name: str) -> Iterator[Sentence]:
+    """The sentences that name something. A name that is also a plain word counts only in backticks."""
+    if name not in reading.packet.text and not reading.shared:
+        return
+    pattern, plain = word(name), name.isalpha() and name[1:].islower()
+    for sentence in reading.sentences:
+        texts = [span.text for span in sentence.spans] if plain else [sentence.text]
+        if name in sentence.text and any(pattern.search(text) for text in texts):
+            yield sentence
+
+
+def _said(reading: Reading, sentence: Sentence) -> Excerpt:
+    return Excerpt(reading.packet.source, sentence.line, sentence.quote)
+
+
+def touches(reading: Reading, paths: Iterable[str]) -> bool:
+    """Whether a packet changes one of these files, or one in these folders."""
+    wanted = set(paths)
+    return any(each.path in wanted or posixpath.dirname(each.path) in wanted for each in reading.changes)
+
+
+def promise_of(site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...]) -> Excerpt | None:
+    """The line where a packet may be adding `name` to one of `paths`."""
+    for reading in readings:
+        edits = touches(reading, paths)
+        for sentence in naming(reading, name):
+            if (_MAKES.search(sentence.masked) and not _only_uses(sentence, name)) or (edits and _is_item(sentence)):
+                return _said(reading, sentence)
+        for snippet in reading.snippets:
+            if name in snippet.text and (line := _shown(site, snippet, name, paths, edits)):
+                return Excerpt(snippet.source, snippet.line + line - 1, split_lines(snippet.text)[line - 1])
+    return None
+
+
+def _only_uses(sentence: Sentence, name: str) -> bool:
+    """ "Add the import: `import { name } from ...`" adds a use of the name, not the name."""
+    holding = [span.text for span in sentence.spans if name in span.text]
+    return bool(holding) and all(text.startswith(("import ", "from ", "use ")) for text in holding)
+
+
+def _is_item(sentence: Sentence) -> bool:
+    """An item of a list or a table takes its verb from the line above."""
+    return sentence.first and sentence.block.shape.name in ("ITEM", "ROW", "HEADING")
+
+
+def _shown(site: Site, snippet: Snippet, name: str, paths: tuple[str, ...], edits: bool) -> int | None:
+    """The line of a snippet that may define a name, although the resolver did not take it so."""
+    unit = site.code.snippet(snippet)
+    here = snippet.path is None or snippet.path in paths or posixpath.dirname(snippet.path) in paths
+    if snippet.role is Role.OLD:
+        return None
+    if unit is None:  # a schema that code is generated from, or a block with no language
+        schema = snippet.language in ("proto", "protobuf", "prisma", "graphql") or (here and not snippet.language)
+        return _mentioned(snippet, name, set()) if schema else None
+    if unit.facts.language != site.unit.facts.language or not (here or edits):
+        return None
+    named = (*(each for _, each in unit.facts.walk()), *unit.facts.loose, *unit.facts.exports.get(name, ()))
+    if line := next((each.line for each in named if each.name == name), None):
+        return min(line, len(split_lines(snippet.text)))
+    fragment = here and (snippet.path is not None or edits or bool(unit.facts.errors))
+    return _mentioned(snippet, name, _explained(unit, name)) if fragment else None
+
+
+def _explained(unit: Unit, name: str) -> set[int]:
+    """The lines where a name is only used."""
+    lines = {each.line for each in unit.facts.imports if each.name == name}
+    for use in unit.facts.uses:
+        if (use.name if isinstance(use, Member) else last_name(use)) == name:
+            lines.add(use.line)
+        if isinstance(use, Call):
+            lines |= {each.line for each in use.arguments if each.name == name}
+    local = (scope.names.get(name, ()) for scope in unit.facts.scopes[1:] if scope.sort is not Sort.CLASS)
+    broken = {line for first, last in unit.facts.errors for line in range(first, last + 1)}
+    return (lines | {each.line for named in local for each in named}) - broken
+
+
+def _mentioned(snippet: Snippet, name: str, explained: set[int]) -> int | None:
+    declares = re.compile(rf"^\W*(?:[\w.]+\W+){{0,4}}?(?<![.\w]){re.escape(name)}\b\s*(?:[:?(=,<{{]|$|[\w*\[])")
+    lines = enumerate(split_lines(snippet.text), 1)
+    return next((i for i, line in lines if name in line and i not in explained and declares.match(line[:300])), None)
+
+
+def garbled_definition(unit: Unit, name: str) -> int | None:
+    """The line where a name is, in a part of a snippet that did not parse."""
+    lines, pattern = split_lines(unit.snippet.text if unit.snippet else ""), word(name)
+    broken = (line for first, last in unit.facts.errors for line in range(first, min(last, len(lines)) + 1))
+    return next((line for line in broken if pattern.search(lines[line - 1])), None)
+
+
+def unshown_change(readings: Iterable[Reading], paths: tuple[str, ...]) -> Excerpt | None:
+    """Where a packet changes one of these files without showing how."""
+    for reading in readings:
+        shown = {each.path for each in reading.changes if each.snippets}
+        for change in reading.changes:
+            near = change.path in paths or (posixpath.dirname(change.path) in paths and change.path[-8:] != "_test.go")
+            if near and change.path not in shown and change.action in (Action.CREATE, Action.EDIT, Action.WRITE):
+                return Excerpt(change.source, change.line, change.quote)
+    return None
+
+
+def reshaping(readings: Iterable[Reading], names: Iterable[str], fields: Iterable[str], path: str) -> Excerpt | None:
+    """The sentence in which a packet may be changing what a function takes, or dropping a required field."""
+    for reading in readings:
+        edits = touches(reading, (path,))
+        for sentence in (each for name in names for each in naming(reading, name)):
+            if _RESHAPES.search(sentence.masked) and (
+                edits or re.search(r"\b(?:add|chang|updat|extend|mak|modif)", sentence.masked, re.I)
+            ):
+                return _said(reading, sentence)
+        for sentence in (each for name in fields for each in naming(reading, name)) if edits else ():
+            if _FIELDS.search(sentence.masked) or _RESHAPES.search(sentence.masked):
+                return _said(reading, sentence)
+    return None
+
+
+def promised_file(readings: Iterable[Reading], expected: str) -> Excerpt | None:
+    """Where a packet makes a file that may be the module, under a path that is written from another folder."""
+    wanted = "/" + _stem(expected)
+    for reading in readings:
+        for change in reading.changes:
+            made = "/" + _stem(change.path)
+            alike = wanted.endswith(made) or made.endswith(wanted) or made.startswith(wanted + "/")
+            if alike and change.action is not Action.DELETE and not reading.ground.base.exists(change.path):
+                return Excerpt(change.source, change.line, change.quote)
+        for sentence in naming(reading, posixpath.basename(wanted)):
+            if re.search(
+                r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", sentence.masked, re.I
+            ) and not _only_uses(sentence, posixpath.basename(wanted)):
+                return _said(reading, sentence)
+    return None
+
+
+def _stem(path: str) -> str:
+    return re.sub(r"(?:/(?:index|__init__|mod))?\.(?:[cm]?[jt]sx?|py|rs)$", "", path)

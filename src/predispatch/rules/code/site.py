@@ -1,0 +1,85 @@
+"""A snippet as the rules on code see it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Role, Snippet
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Excerpt, Ruling, Status
+from predispatch.core.secrets import mask
+from predispatch.core.text import clip, split_lines
+from predispatch.ground.footprint import unrecorded
+from predispatch.resolve.resolver import Resolver
+from predispatch.resolve.sources import cite_symbol
+from predispatch.resolve.values import Symbol, Unit
+from predispatch.rules.case import Case
+
+if TYPE_CHECKING:
+    from predispatch.syntax.expressions import Call, Import, Member
+
+U = TypeVar("U", bound="Call | Import | Member")
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    case: Case
+    code: Resolver
+    unit: Unit
+    snippet: Snippet
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.snippet.text)
+
+    @cached_property
+    def readings(self) -> tuple[Reading, ...]:
+        """The packets whose work this snippet may count on."""
+        neighbours = self.case.neighbours
+        return (self.case.reading, *neighbours.earlier(), *(neighbours.later() if self.case.reading.shared else ()))
+
+    def claim(self, subject: str, line: int) -> Claim:
+        line = min(line, len(self.lines))
+        return Claim(subject=subject, line=self.snippet.line + line - 1, quote=clip(mask(self.lines[line - 1][:2000])))
+
+    def cite(self, symbol: Symbol) -> Excerpt:
+        return cite_symbol(self.code.ground, symbol)
+
+    def garbled(self, line: int) -> bool:
+        return any(first <= line <= last for first, last in self.unit.facts.errors)
+
+    def with_packet(self, other: Reading) -> "Site":
+        """The same snippet, if another packet's work were done first."""
+        return replace(self, code=Resolver(self.code.ground.with_changes(other.changes), self.code.companions))
+
+
+def sites(case: Case) -> Iterator[Site]:
+    """Each block of new code in a language that is parsed."""
+    shown = [each for each in case.reading.snippets if each.role is Role.NEW and each.text.strip()]
+    if not shown:
+        return
+    code = case.after.memo(("code", case.reading), lambda: Resolver(case.after, _companions(case)))
+    for snippet in shown:
+        if unit := code.snippet(snippet):
+            yield Site(case, code, unit, snippet)
+
+
+def _companions(case: Case) -> tuple[Snippet, ...]:
+    with unrecorded():
+        same_plan = (each for each in case.neighbours.earlier() if each.packet.source == case.packet.source)
+        return tuple(snippet for each in (case.reading, *same_plan) for snippet in each.snippets)
+
+
+def rule_on(
+    case: Case, uses: Callable[[Unit], Iterator[U]], judge: Callable[[Site, U], Iterator[Ruling]]
+) -> Iterator[Ruling]:
+    """Rule on each use. One that repeats a finding of its snippet is still listed, once for each line."""
+    for site in sites(case):
+        seen: set[tuple[int, str, Status]] = set()
+        for use in sorted(uses(site.unit), key=lambda each: each.line):
+            for ruling in judge(site, use):
+                if (key := (ruling.line, ruling.subject, ruling.status)) not in seen:
+                    seen.add(key)
+                    yield ruling
