@@ -11,13 +11,13 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _SOURCE = r"[\w@./\\:()\[\]-]{1,300}\.[a-zA-Z]{1,5}"
 
 TEST_FAILURE = _any(
-    r"--- FAIL: |FAIL(?:$|[:\s])|FAILED(?:$|[ :(])|not ok \d|panic: test timed out",
+    r"--- FAIL: |FAIL(?:$|[:\s])|FAILED(?:$|[ :(])|not ok \d|(?:panic|Error): (?:[Tt]est|Hook) timed out",
     r"(?:E\s+)?(?:[\w.]{0,60}\.)?Assertion(?:Failed)?Error\b|E {3}\S|[=_]{3,}+ (?:FAILURES|ERRORS) ",
     r"[✖✕✗×✘] (?!\[?API |\d+ problems?)|● \S.{0,200} › |[ℹ#] fail [1-9]|expect\(.{0,100}\)\.\w",
     r"(?:=++ )?(?:\d+ \w+, ){0,5}[1-9]\d* (?:failed|failing)(?:$|[, ])",
     r"(?:=++ )?(?:\d+ \w+, ){0,5}\d+ errors? in [\d.]+s",
     r"Test(?:s| Suites| Files):?\s+[1-9]\d* failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])",
-    r"test result: FAILED|test \S+ \.\.\. FAILED|error: test failed|\S+::\S+ FAILED|assertion .{0,30}failed",
+    r"test result: FAILED|test \S+ \.\.\. FAILED|error: test failed|(?=\S*::)\S++ FAILED|assertion .{0,30}failed",
     r"\d+ (?:examples?|tests?|runs),(?: \d+ assertions,)? [1-9]\d* failures?|Failed! +- Failed:",
     r"\d+ tests? (?:completed, \d+ )?failed",
 )
@@ -38,10 +38,10 @@ MERGE_CONFLICT = _any(r"CONFLICT \(|Automatic merge failed|error: could not appl
 PROGRAM_FAULT = _any(
     r"(?:Uncaught )?(?:Key|Name|Attribute|Import|ModuleNotFound|Index|Reference|Syntax|Indentation|ZeroDivision"
     r"|UnboundLocal|NotImplemented|Range|Recursion)Error(?::|$)",
-    r"(?:Uncaught )?(?:Type|Value)Error: (?!.{0,80}(?i:fetch|terminated|network|authenticat|api.key))",
+    r"(?:Uncaught )?(?:Type|Value)Error: (?!.{0,80}(?i:fetch|terminated|network|auth|api.key|not resolve))",
     r"panic: runtime error|.{0,100}\b(?:NullPointer|IndexOutOfBounds|ClassCast)Exception\b",
 )
 PASSING = _any(
     r"[✔✓√] |ok\s+(?:\d|\S+\s+(?:\(cached\)|[\d.]+s))|--- (?:PASS|SKIP)|PASS(?:ED)?\b|=== (?:RUN|PAUSE|CONT|NAME)",
-    r"# Subtest|\S+::\S.{0,300} (?:PASSED|SKIPPED)|.{1,300} \.\.\. (?:ok|ignored)$|\?\s+\S+\s+\[no test files\]",
+    r"# Subtest|(?=\S*::)\S++.{0,300} (?:PASSED|SKIPPED)|.{1,300} \.\.\. (?:ok|ignored)$|\?\s+\S+\s+\[no test files\]",
 )

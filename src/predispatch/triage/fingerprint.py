@@ -35,26 +35,28 @@ def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
 
 _EVERYWHERE = _rules(
     (r"==\d+==|\(node:\d+\)|(?<=[a-z])\[\d{3,7}\](?=:)|(?<=' )\(\d+\)(?= panicked)", "<pid>"),
-    (r"(?i)\b(p?pid|tid|process|goroutine|thread|worker)([\"']?[ =:#(-]{1,3})\d+", r"\1\2<n>"),
+    (r"(?i)\b(p?pid|tid|goroutine)([\"']?[ =:#(-]{1,3})\d+", r"\1\2<n>"),
     (r"\b\d+ (?=Segmentation fault|Killed|Aborted)", ""),
     (r"[=_!⎯─-]{4,}+|[\^~]{2,}+|\[ *\d+%\]|\[gw\d+\]|\(cached\)|\[\d+/\d+\]$", " "),
     (rf"^\W{{0,3}}{_TIME}|(?<![\w.])(?:time|ts|timestamp)\"?[=:] ?\"?(?:{_TIME}|[\d.]{{10,}})", "<time>"),
-    (rf" ?[(\[]{_DURATION}[)\]]$", ""),
+    (rf" ?[(\[](?:{_DURATION}|\d+:\d\d:\d\d)[)\]]\s*+$", ""),
     (r"(\.[A-Za-z]{1,6}|\bnode:[\w/]{1,80}|<anonymous>|Makefile|\(eval\))(?::\d+){1,2}\b", r"\1"),
     (r"(\.[A-Za-z]{1,6}):?[(\[]\d+(?:, ?\d+)?[)\]]", r"\1"),
-    (r"\b([Ll]ine|[Cc]ol(?:umn)?):? \d+", r"\1 <n>"),
+    (r"(?<!['\"])\b([Ll]ine|[Cc]ol(?:umn)?):? \d+", r"\1 <n>"),
     (r"^\s*+(?:\d+:\d+(?= )|\d+\)|#\d+ [\d.]+(?= ))|(?<=^not ok )\d+", ""),
     (r"(?<=\bat )0x[0-9a-fA-F]+|\+0x[0-9a-f]+|\b0x[0-9a-fA-F]{9,16}\b", "<address>"),
     (r"(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|\bport)([: =]|', )\d{5}\b", r"\1\2<port>"),
-    (r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?:req|msg|toolu|call)_\w{16,}", "<id>"),
+    (r"\b(?:req|msg|toolu|call)_\w{16,}", "<id>"),
     (r"\b\d+ (passed|passing|total|skipped|deselected|filtered out|warnings?)\b[,;]?", ""),
     (r"(?<!\S)\S{0,300}\.\.\.$", "..."),
 )
 # On a line that compares values, a time or a duration is the very thing that went wrong.
 _COMPARISON = re.compile(
-    r"(?i)assert|\b(?:expected|received|actual|got|want|left|right)\b| [!=]==? |^(?:E\s++)?\s*+[-+] "
+    r"(?i)assert|KeyError|\b(?:expected|received|actual|got|want|left|right)\b| [!=]==? |^(?:E\s++)?\s*+[-+] "
 )
 _OUTSIDE_VALUES = _rules(
+    (r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<id>"),
+    (r"(?i)\b(process|thread|worker)([ =:#(-]{1,3})\d+", r"\1\2<n>"),
     (rf"(?<![\w'\":.-]){_TIME}|(?<![\w.'\"])1[5-9]\d{{8}}(?:\d{{3}}|\.\d+)?\b", "<time>"),
     (rf"(?<![\w.'\"]){_DURATION}", "<duration> "),
     (r"(?i)(duration\w{0,8}|elapsed\w{0,8}|took|seed|\btime)(\"?[:= ]{1,3})[\d.:]+", r"\1\2<n>"),

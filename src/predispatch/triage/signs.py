@@ -61,7 +61,12 @@ def status(numbers: str) -> str:
 _KEY = r"(?:(?:x-)?api[ _-]?key|(?:oauth|access|refresh|auth\w{0,10}|bearer|security|session|sso) token|credentials?)"
 _SPENT = r"(?:exceeded|reached|exhausted|hit|used up|depleted)"
 _PERIOD = r"(?:usage|spend(?:ing)?|billing|credit|session|daily|weekly|monthly|\d{1,2}[- ]hour|plan|opus|sonnet)"
-_GAP = r"[^.\n]{0,60}?"
+_GAP = r"(?:[^.\n]|\.(?=\w)){0,60}?"
+_OVER = (
+    rf"(?:(?:quota|rate[ _]limit)\w{{0,9}}\b.{{0,60}}?(?:{_SPENT}|for your)|exceed\w{{0,2}} .{{0,60}}?(?:quota|limit))"
+)
+_SERVICE = r"(?:models?|servers?|api|engine|service|upstream|provider|backend|we.re|we are|claude|opus|sonnet|529)"
+_MODEL_NAME = r"(?:claude|gpt|gemini|codex|opus|sonnet|haiku|llama|qwen|deepseek|\bo\d)"
 
 # fmt: off
 SIGNS = (
@@ -96,10 +101,10 @@ SIGNS = (
            r"not your usage limit|temporarily limiting requests|secondary rate limit|abuse detection",
            r"API rate limit (?:already )?exceeded"),
     phrase("daily-quota", QUOTA,
-           rf"(?:quota|limit)\b.{{0,200}}?per[ _-]?(?:day|week|month)|{_SPENT} (?:your |the )?daily\b",
+           rf"{_OVER}.{{0,400}}?per[ _-]?(?:day|week|month)|{_SPENT} (?:your |the )?daily\b",
            rf"(?:daily|weekly|monthly) {_GAP}quota"),
     phrase("minute-quota", RATE_LIMIT,
-           r"(?:quota|limit)\b.{0,300}?(?:per[ _-]?(?:min|second)|requests_per_|\b[TR]PM\b|concurrent)"),
+           rf"{_OVER}.{{0,600}}?(?:per[ _-]?(?:min|second)|requests_per_|\b[TR]PM\b|concurrent)"),
     phrase("usage-limit", QUOTA,
            rf"{_SPENT} (?:your|the|its|their) {_GAP}{_PERIOD} (?:limit|cap|budget|allowance)",
            r"(?:hit|reached) your (?!rate)(?:(?!rate)[\w.'’-]{1,20} ){0,3}(?:limit|cap|budget)\b",
@@ -121,7 +126,7 @@ SIGNS = (
            r"failed to verify certificate|host key verification failed"),
     phrase("no-program", ENVIRONMENT,
            r"command not found|is not recognized as (?:an internal or external|the name of a cmdlet)",
-           r"spawn(?:Sync)? [^\n]{1,300}? ENOENT|ENOENT.{0,60}?(?:spawn|exec)|executable (?:file )?not found",
+           r"spawn(?:Sync)? [^\n]{1,300}? ENOENT|ENOENT.{0,40}?, (?:posix_|uv_)?spawn|executable (?:file )?not found",
            r"(?:ba|da|z)?sh: (?:line )?\d+: \S{1,200}: not found|(?:make(?:\[\d+\])?|env): \S{1,200}: No such file",
            r"bad interpreter|exec format error|cannot execute binary|error while loading shared libraries",
            r"(?:failed|unable) to (?:spawn|exec)|(?:binary|cli|claude code|program) not found",
@@ -129,13 +134,15 @@ SIGNS = (
            r"child_exception_type.{0,100}?No such file|fork/exec \S{1,200}: no such file|GLIBC_[\d.]+' not found",
            r"cannot connect to the docker daemon"),
     phrase("sandbox", ENVIRONMENT,
-           rf"sandbox\b{_GAP}(?:failed|error|denied|not (?:available|provided))|bwrap: ",
+           r"sandbox(?: \w+){0,2}\W{1,2}(?:error|denied|not (?:available|provided)|failed(?! valid))|bwrap: ",
            rf"landlock\w{{0,10}}\b{_GAP}(?:not|fail)",
            r"cannot be used with root|requires git-bash|detected dubious ownership|host_not_allowed"),
     phrase("bad-model", FATAL,
            r"(?:unknown|invalid|unsupported|unrecognized|no such) model|not a (?:recognized|valid) model",
-           r"models?\b.{0,80}?(?:not (?:be )?(?:found|supported|exist)|is (?:invalid|restricted|deprecated|retired))",
-           r"issue with the selected model|not (?:available|supported) (?:with|for|on|in) (?:the|this|your)\b",
+           rf"models?\b(?:\W{{1,3}}{_MODEL_NAME}\S{{0,60}}| identifier| id| name|\W) ?(?:(?:is|was|does|could) )?"
+           r"(?:not (?:be )?(?:found|supported|exist|available)|invalid|restricted|deprecated|retired)",
+           r"issue with the selected model|not (?:available|supported) (?:with|for|on|in) (?:\w+ ){1,3}(?:model"
+           r"|plan)\b",
            r"not allowed to use|on-demand throughput isn.t supported"),
     phrase("bad-key", AUTH,
            rf"(?:invalid|incorrect|expired|missing|bad|revoked|no|wrong) (?:\w{{1,15}} )?{_KEY}",
@@ -161,7 +168,8 @@ SIGNS = (
            r"context exceeds|exceeds the maximum number of tokens|max_tokens\W{1,3}(?:must|is too|\d+ >)"),
     phrase("refused-request", FATAL,
            r"violate\w? (?:our|the) usage polic|content (?:filtering|management) policy|flagged this message",
-           r"extra inputs are not permitted|tool use concurrency|tool_use\W{1,2}ids were found|password protected",
+           r"extra inputs are not permitted(?! \[type=)|tool use concurrency|tool_use\W{1,2}ids were found",
+           r"pdf is password protected",
            r"(?:unable to resize|could not process) image"),
 
     code("rate-code", RATE_LIMIT,
@@ -179,8 +187,9 @@ SIGNS = (
            r"resource (?:has been )?exhausted|rate limit\W{1,3}(?:retry|try again|resets|please)"),
     loose("status-429", RATE_LIMIT, status("429"), r"\b429\b.{0,60}?(?:overloaded|retry|try again|slow down)"),
     phrase("at-capacity", OVERLOADED,
-           r"(?:at|over|no|insufficient) capacity|experiencing (?:\w+ )?(?:high|heavy) (?:load|demand|traffic)",
-           r"(?:is|are|currently|temporarily|servers?|api|model|529) overloaded(?! (?:function|method|operator))",
+           rf"{_SERVICE}\b{_GAP}(?:at|over) capacity|(?:no|insufficient) capacity|^\W{{0,3}}at capacity",
+           r"experiencing (?:\w+ )?(?:high|heavy) (?:load|demand|traffic)",
+           rf"{_SERVICE}(?: \w+){{0,3}} overloaded(?! (?:function|method|operator))",
            r"service (?:is )?(?:\w+ )?unavailable|no healthy upstream",
            r"(?:model|server|api) is (?:\w+ )?(?:unavailable|busy)",
            r"is temporarily unavailable"),
@@ -202,7 +211,8 @@ SIGNS = (
     phrase("connection", TRANSIENT,
            r"(?:connection|socket|stream)(?: \w{2,3}){0,2} (?:reset|refused|closed|lost|dropped|aborted|error|failed)",
            r"(?:connection|stream) (?:disconnected|interrupted|terminated|broken|idle)|socket hang up|broken pipe",
-           r"(?:can.t|cannot|could ?n.t|could not|unable to|failed to) (?:re)?(?:connect|reach|resolve host|establish)",
+           r"(?:can.t|cannot|could ?n.t|could not|unable to|failed to) (?:re)?(?:connect|reach (?!\d+%)"
+           r"|resolve host|establish)",
            r"name resolution|name or service not known|no such host|no route to host|network (?:is unreachable|error)",
            r"fetch failed|hung up unexpectedly|early EOF|error sending request|premature close|RPC failed",
            r"(?:server|remote ?(?:end|host)?) ?(?:disconnected|closed)|Connection(?:Reset|Refused|Aborted)?Error\b",

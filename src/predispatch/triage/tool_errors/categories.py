@@ -148,7 +148,7 @@ TABLE: tuple[tuple[str, Test], ...] = (
     ("http_error", says("http|status code", r"\(HTTP [45]\d\d\)|failed with status code [45]\d\d|^HTTP [45]\d\d\b")),
     ("git_refused", says(
         "rejected]|overwritten|by worktree|unstaged|.lock|ignored by|already exists|checked out",
-        r"^ ! \[(?:remote )?rejected\]|would be overwritten by|already (?:used by worktree|checked out at)",
+        r"^ ?! \[(?:remote )?rejected\]|would be overwritten by|already (?:used by worktree|checked out at)",
         r"^error: .*you have unstaged changes|unable to create .*\.lock|paths are ignored by",
         r"^fatal: (?:tag|a branch named) .* already exists")),
     ("command_not_found", _exits("127")),
