@@ -1,0 +1,53 @@
+"""What `fix` proposes, for people and for programs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from predispatch.assess.wire import VERSION, assessment_json, ruling_json
+from predispatch.core.text import counted
+from predispatch.cut.fix import Fixes
+from predispatch.report.styled import Line
+from predispatch.report.text import ruling_lines
+
+_STYLES = (("+++", "bold"), ("---", "bold"), ("+", "green"), ("-", "red"), ("@@", "cyan"))
+
+
+def diff_lines(diff: str) -> Iterator[Line]:
+    for line in diff.removesuffix("\n").split("\n"):
+        yield ((line, next((style for start, style in _STYLES if line.startswith(start)), "")),)
+
+
+def fixes_lines(fixes: Fixes) -> Iterator[Line]:
+    """All but the diffs."""
+    left = {
+        (each.packet.source, one.line, one.id): one
+        for each in fixes.assessments
+        for one in each.rulings
+        if one.blocking
+    }
+    for (source, _, _), ruling in left.items():
+        yield from ruling_lines(source, ruling)
+    for repair in fixes.repairs:
+        for ruling in repair.rulings:
+            yield (f"{repair.source}:{ruling.line}: ", (f"fix[{ruling.rule}]", "green"), f": {ruling.reason}")
+    files = counted(len(fixes.repairs), "file")
+    if not fixes.repairs:
+        done = "No repair to propose."
+    else:
+        done = f"Repaired {files}." if fixes.written else f"Would repair {files}. --write applies it."
+    rest = (
+        f"Left with no clear fix: {counted(len(left), 'blocking ruling')}." if left else "Nothing is left that blocks."
+    )
+    yield ((done, "bold"), f" {rest}")
+
+
+def fixes_json(fixes: Fixes) -> dict[str, Any]:
+    return {
+        "schema": VERSION,
+        "written": fixes.written and bool(fixes.repairs),
+        "repairs": [
+            {"source": each.source, "diff": each.diff, "rulings": [ruling_json(one) for one in each.rulings]}
+            for each in fixes.repairs
+        ],
+        "assessments": [assessment_json(each) for each in fixes.assessments],
+    }
