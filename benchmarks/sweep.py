@@ -25,24 +25,25 @@ _PLAN = re.compile(
     r"(?:(?:docs/(?:superpowers/)?)?plans/(?!.*(?:archive|done|completed)/).*\.md|\.planning/(?:phases|quick)/.*PLAN\.md"
     r"|(?:\.kiro/)?specs/[^/]+/tasks\.md|openspec/changes/(?!archive/)[^/]+/tasks\.md)"
 )
-_DOCUMENT = re.compile(r"\.(?:md|txt)$|^(?:\.planning|specs|openspec|\.kiro|\.specify|docs)/")
+_PLANNING = re.compile(r"(?:^|/)(?:\.planning|specs|plans|openspec|\.kiro|\.specify)/|(?:CLAUDE|AGENTS)\.md$")
 
 
 def added_plans(repos: Path, name: str) -> list[dict]:
-    """Where code came in the same commit, the plan is ruled on that commit's parent."""
+    """Where the same commit changed a file that the plan names, the plan is ruled on that commit's parent."""
+    rows, seen = [], set()
     with open_repository(clone_of(repos, name)) as repository:
         log = repository.git("log", "--no-merges", "--no-renames", "--raw", "--no-abbrev", "--format=%x01%H %P", "HEAD")
-    rows, seen = [], set()
-    for entry in reversed(log.decode(errors="replace").split("\x01")[1:]):
-        header, *lines = entry.strip().split("\n")
-        commit, *parents = header.split()
-        changes = [(*line.split("\t")[0].split()[3:], line.split("\t")[1]) for line in lines if line]
-        with_work = parents and any(not _DOCUMENT.search(path) for _, _, path in changes)
-        for blob, status, path in changes:
-            if status == "A" and _PLAN.fullmatch(path) and seen.isdisjoint((path, blob)):
-                tree = parents[0] if with_work else commit
-                rows.append({"repo": name, "plan": path, "plan_commit": commit, "tree_commit": tree})
-            seen.update((path, blob))
+        for entry in reversed(log.decode(errors="replace").split("\x01")[1:]):
+            header, *lines = entry.strip().split("\n")
+            commit, *parents = header.split()
+            changes = [(*line.split("\t")[0].split()[3:], line.split("\t")[1]) for line in lines if line]
+            work = {path.rpartition("/")[2].encode() for _, _, path in changes if not _PLANNING.search(path)}
+            for blob, status, path in changes:
+                if status == "A" and _PLAN.fullmatch(path) and seen.isdisjoint((path, blob)):
+                    text = repository.blob(blob) or b""
+                    tree = parents[0] if parents and any(each in text for each in work) else commit
+                    rows.append({"repo": name, "plan": path, "plan_commit": commit, "tree_commit": tree})
+                seen.update((path, blob))
     return rows
 
 

@@ -154,6 +154,9 @@ class Around:
     def shared(self) -> Sequence[Reading]:
         return [self.series.shared(self.centre, passage) for passage in self.centre.context]
 
+    def travels_with(self, path: str) -> bool:
+        return path in self.series.shelf.files.under(path.rpartition("/")[0])
+
     def packet(self, key: str) -> Packet | None:
         return self.series.shelf.find(key, self.centre)
 

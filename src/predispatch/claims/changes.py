@@ -42,7 +42,9 @@ def find_changes(reading: "Reading") -> tuple[Change, ...]:
             unique[change.action, change.path] = replace(change, snippets=change.snippets + code)
         elif change.certain and not known.certain:
             unique[change.action, change.path] = replace(change, snippets=known.snippets)
-    return tuple(unique.values())
+    # A task may move a file away and create another in its place, and list the two in either order.
+    cleared = {each.origin or (each.action is Action.DELETE and each.certain and each.path) for each in unique.values()}
+    return tuple(sorted(unique.values(), key=lambda each: each.action is Action.CREATE and each.path in cleared))
 
 
 def _change(
@@ -76,6 +78,8 @@ def _from_mentions(reading: "Reading") -> Iterator[Change]:
         if not stance.action or mention.place.others or mention.place.kind is Kind.OUTSIDE or is_glob(mention.path):
             continue
         certain = stance.intent is not Intent.HEDGED and (stance.listed or stance.action is not Action.WRITE)
+        if stance.action is Action.CREATE:
+            certain = mention.surely_creates or reading.packet.native
         change = _change(
             reading,
             stance.action,

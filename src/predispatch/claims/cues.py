@@ -51,7 +51,11 @@ def unnumbered(text: str) -> str:
 
 def hedged(before: str, after: str) -> bool:
     """Whether the writer allows that the subject may not be as stated."""
-    return bool(_HEDGE.search(f"{before} ¤ {after}") or _CONDITION.match(unnumbered(before)))
+    return bool(
+        _HEDGE.search(f"{before} ¤ {after}")
+        or _CONDITION.match(unnumbered(before))
+        or after.startswith(("if ", "(if "))
+    )
 
 
 def illustrative(before: str) -> bool:

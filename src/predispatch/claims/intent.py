@@ -150,7 +150,7 @@ def _noted(stance: Stance, after: str) -> Stance:
         return stance
     if noted is PRESUME and stance.action:
         noted = EDIT
-    return replace(noted, listed=stance.listed, limit=stance.limit)
+    return replace(noted, listed=stance.listed, limit=stance.limit, in_passing=stance is WRITE)
 
 
 def _weakened(stance: Stance, sentence: Sentence, token: Token, before: str, after: str) -> Stance:

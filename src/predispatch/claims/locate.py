@@ -65,6 +65,8 @@ def locate(ground: Ground, text: str, bearings: Bearings, near: Iterable[str] = 
         return found
     if not new and (matches := _by_suffix(ground, path.lstrip("./") if path.startswith("../") else path, bearings)):
         return Place(matches[0], ground.kind(matches[0]), tuple(matches[1:]))
+    if "/" not in path and not new and (sibling := _numbered_sibling(ground, folder, path)):
+        return Place(sibling, Kind.FILE)
     if hidden := next((each for each in tried if each.kind in (Kind.UNTRACKED, Kind.SUBMODULE)), None):
         return hidden
     return tried[0] if new and tried else _would_be(ground, path, bearings)
@@ -75,6 +77,12 @@ def _joined(starts: Iterable[str], path: str) -> Iterator[str]:
         joined = posixpath.normpath(posixpath.join(start, path))
         if not joined.startswith(("/", "~", "../")) and joined not in (".", ".."):
             yield joined
+
+
+def _numbered_sibling(ground: Ground, folder: str, name: str) -> str | None:
+    """Beside `04-02-PLAN.md`, "RESEARCH.md" is short for `04-RESEARCH.md`."""
+    names = (each for each in ground.children(folder) if each.lstrip("0123456789.-") == name)
+    return next((posixpath.join(folder, each) for each in names), None) if name.endswith(".md") else None
 
 
 def _has_home(ground: Ground, path: str) -> bool:

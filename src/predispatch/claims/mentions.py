@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from predispatch.claims.file_names import has_file_name
+from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.intent import stances
 from predispatch.claims.locate import Bearings, Place, locate
 from predispatch.claims.path_tokens import Token, path_tokens
@@ -30,6 +30,13 @@ class Mention:
     @property
     def line(self) -> int:
         return self.sentence.line_at(self.token.start)
+
+    @property
+    def surely_creates(self) -> bool:
+        """Prose such as "create `config.yaml`" may as well say what the finished program does."""
+        if self.stance.listed or self.stance.in_passing:
+            return self.stance.listed
+        return is_source(self.path) or self.sentence.text.rstrip("* ").endswith(":")
 
     @property
     def folder(self) -> bool:
@@ -101,7 +108,8 @@ def _place(
     fuller = {each.path: each for each in own.get(posixpath.basename(text), ()) if each.path.endswith("/" + text)}
     if fuller and not (stance.listed and ground.exists(text)) and not ("/" in text and ground.exists(text)):
         first, *others = fuller.values()
-        return Place(first.path, first.kind, tuple(each.path for each in others))
+        at_root = (text,) if ground.exists(text) else ()
+        return Place(first.path, first.kind, (*(each.path for each in others), *at_root))
     return locate(ground, text, bearings, near[:5], new=stance.intent is Intent.CREATED)
 
 

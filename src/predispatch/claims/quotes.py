@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from predispatch.claims import cues
 from predispatch.claims.kinds import QuoteClaim
 from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
-from predispatch.claims.sentences import Sentence, Span
-from predispatch.core.change import Role
+from predispatch.claims.sentences import Sentence, Span, plain_text
+from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Intent
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
@@ -21,22 +22,33 @@ _SAYS = re.compile(
 )
 _REPLACES = re.compile(r"(?:^|[,:] )(?:replace|change)(?: the (?:line|text|string|comment))?$")
 _LINE = re.compile(r"\b(?:find|after|before|below|above|remove|delete) the (?:existing )?(?:line|comment)$")
+_THEN = re.compile(r"^(?:with|to|after|new|by)\b|\b(?:with|to)(?: this| the following)? ?:?$")
+_NEW_SIDE = re.compile(r"^[ \t]*(?:#|//)[ \t]*(?:after|new|with|to|replace with)\b[^\n]{0,30}$", re.I | re.M)
+_LOOSELY = re.compile(r"rough|approx|simplif|abridg|similar|like")
 
 
 def find_quotes(reading: Reading) -> Iterator[QuoteClaim]:
-    for snippet in reading.snippets:
-        if snippet.role is Role.OLD and snippet.path and snippet.lead and snippet.text.strip():
-            quote = clip(mask(" ".join(snippet.text[:2000].split())))
-            doubt = (
-                Intent.HEDGED
-                if re.search(r"rough|approx|simplif|abridg|similar|like", snippet.lead)
-                else Intent.PRESUMED
-            )
-            yield QuoteClaim(subject=snippet.path, line=snippet.line, quote=quote, text=snippet.text, intent=doubt)
+    summaries = {block.line + 1 for block in reading.blocks if "interfaces" in block.tags}
+    for snippet, following in pairwise((*reading.snippets, None)):
+        if snippet and snippet.path and snippet.line not in summaries and _is_quoted(snippet, following):
+            text = _NEW_SIDE.split(snippet.text, maxsplit=1)[0]
+            quote = clip(mask(" ".join(text[:2000].split())))
+            intent = Intent.HEDGED if _LOOSELY.search(snippet.lead) else Intent.PRESUMED
+            yield QuoteClaim(subject=snippet.path, line=snippet.line, quote=quote, text=text, intent=intent)
     for sentence in reading.sentences:
         files = list(files_in(reading.mentions_in(sentence)))
         if len(files) == 1 and files[0].stance.intent is not Intent.CREATED and not files[0].stance.example:
             yield from _inline(sentence, files[0].path, files[0].token.start)
+
+
+def _is_quoted(snippet: Snippet, following: Snippet | None) -> bool:
+    if snippet.role is not Role.OLD or not snippet.text.strip():
+        return False
+    lead = plain_text(snippet.lead[-200:])
+    if not re.search(r"\b(?:replace|change)\b", lead) or re.search(r"\b(?:current|existing|old|this|from)\b", lead):
+        return True
+    # "Replace lines 4-5:" shows what goes there, unless the next block does.
+    return following is not None and (following.line == snippet.line or bool(_THEN.search(plain_text(following.lead))))
 
 
 def _inline(sentence: Sentence, path: str, path_at: int) -> Iterator[QuoteClaim]:

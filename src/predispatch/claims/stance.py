@@ -14,6 +14,7 @@ class Stance:
     action: Action | None = None
     listed: bool = False  # an entry in a list of files, rather than a part of a sentence
     limit: bool = False  # that list is declared to be all that the packet may touch
+    in_passing: bool = False  # said in an aside, or of what a program does, so the work does not hang on it
     forbidden: bool = False  # the packet says to leave it alone
     example: bool = False  # an illustration, or a file of some other place: nothing is claimed
 
@@ -22,6 +23,7 @@ MENTION = Stance(Intent.MENTIONED)
 EXAMPLE = Stance(Intent.MENTIONED, example=True)
 FORBID = Stance(Intent.MENTIONED, forbidden=True)
 PRESUME = Stance(Intent.PRESUMED)
+INPUT = Stance(Intent.PRESUMED, in_passing=True)
 ABSENT = Stance(Intent.ABSENT)
 CREATE = Stance(Intent.CREATED, Action.CREATE)
 WRITE = Stance(Intent.MENTIONED, Action.WRITE)

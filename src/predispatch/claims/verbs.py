@@ -2,7 +2,7 @@
 
 import re
 
-from predispatch.claims.stance import ABSENT, CREATE, DELETE, EDIT, MENTION, MOVE_FROM, PRESUME, WRITE, Stance
+from predispatch.claims.stance import ABSENT, CREATE, DELETE, EDIT, INPUT, MENTION, MOVE_FROM, PRESUME, WRITE, Stance
 
 _CREATES = "create|scaffold"
 _WRITES = (
@@ -51,6 +51,7 @@ _DIRECT = (
         ),
         WRITE,
     ),
+    (re.compile(rf"\b(?:read|load|pars|open|ingest|us)(?:e?s|ing|e)?(?: (?:\w+ ){{0,3}}?from)?{_DETERMINERS}$"), INPUT),
     (re.compile(r"^there is (?:currently |still )?no$"), ABSENT),
 )
 _EXISTING = re.compile(rf"\b(?:existing|current)(?: (?:\w+ )?{_NOUN})?$")
@@ -87,7 +88,7 @@ def verb_stance(before: str, after: str) -> Stance:
         )
     if direct in (DELETE, MOVE_FROM) and re.match(r"(?:from|in|imports?|references?|entry|entries|usage|'s)\b", after):
         return MENTION  # what goes is a mention of the path, in some other file
-    if direct is not None:
+    if direct is not None and not (direct is INPUT and _last_verb(before) == "reads"):
         return direct
     if _LIKE.search(before) or (before in ("", "the", "the file", "the module") and _DESCRIBED.match(after)):
         return PRESUME

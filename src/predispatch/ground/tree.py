@@ -13,7 +13,7 @@ from predispatch.core.errors import OutOfReach
 from predispatch.core.text import composed
 from predispatch.ground.git import Repository
 
-_LINK, _SUBMODULE = "120000", "160000"
+LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
 
 class Kind(StrEnum):
@@ -45,11 +45,11 @@ class Tree:
         for mode, blob, path in self._entries():
             if not path.isascii() and composed(path) != path:
                 self.spellings[composed(path)], path = path, composed(path)
-            if mode == _SUBMODULE:
+            if mode == SUBMODULE_MODE:
                 self.submodules.add(path)
                 continue
             self.blobs[path] = blob
-            if mode == _LINK:
+            if mode == LINK_MODE:
                 self.links.add(path)
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:

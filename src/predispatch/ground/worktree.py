@@ -9,7 +9,7 @@ from typing import IO
 
 from predispatch.core.errors import OutOfReach
 from predispatch.ground.git import Repository
-from predispatch.ground.tree import Kind, Tree
+from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
 
@@ -88,7 +88,7 @@ class WorkTree(DiskTree):
             path = entry[tab + 1 :]
             if entry[0] == "S":  # left out of a sparse checkout, so read from git
                 self._sparse.add(path)
-            elif path in deleted:
+            elif path in deleted and entry[2:8] != SUBMODULE_MODE:
                 continue
             yield entry[2:8], entry[9 : tab - 2], path
 

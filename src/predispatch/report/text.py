@@ -94,11 +94,16 @@ def counts_text(rulings: Iterable[Ruling]) -> str:
 
 
 def _verdicts(assessments: list[Assessment]) -> Iterator[Line]:
-    width = max((len(each.packet.key) for each in assessments), default=0)
-    for each in assessments:
+    # The tasks of one plan are told apart by their ids alone.
+    one_plan = len({each.packet.source for each in assessments}) == 1
+    names = [f"#{each.packet.id}" if one_plan and "#" in each.packet.key else each.packet.key for each in assessments]
+    width = max(map(len, names), default=0)
+    for each, name in zip(assessments, names, strict=True):
         verdict = (f"{each.verdict:<6}", _VERDICT_STYLES[each.verdict])
-        title = clip(" ".join(each.packet.title.split()), 48)
-        yield (verdict, f"  {each.packet.key:<{width}}  {counts_text(each.rulings)}  ", (title, "dim"))
+        title = clip(" ".join(each.packet.title.split()), 48) + (
+            f" ({each.packet.source})" if each.packet.native else ""
+        )
+        yield (verdict, f"  {name:<{width}}  {counts_text(each.rulings)}  ", (title, "dim"))
         for waiver in each.unused_waivers:
             yield (("        unused waiver", "yellow"), f": {waiver.rule} on {waiver.subject} ({waiver.reason})")
 

@@ -36,6 +36,9 @@ class Neighbours(Protocol):
     def shared(self) -> Sequence[Reading]:
         """The preamble and the notes that its worker gets with it."""
 
+    def travels_with(self, path: str) -> bool:
+        """Whether a file is where the plan was read from, which may be newer than the ground."""
+
     def packet(self, key: str) -> Packet | None: ...
 
     def family(self) -> Sequence[Packet]:

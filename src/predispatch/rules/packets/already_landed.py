@@ -18,7 +18,10 @@ def check(case: Case) -> Iterator[Ruling]:
         return
     changes = [each for each in case.reading.changes if each.certain and not each.folder]
     made = [each for each in changes if each.action in (Action.CREATE, Action.MOVE)]
-    if not made or not all(_in_place(case, each) for each in changes) or any(case.drift(each.path) for each in made):
+    moves = [each for each in case.reading.changes if each.origin]
+    if not made or any(case.tree.exists(each.origin or "") for each in moves):
+        return
+    if not all(_in_place(case, each) for each in changes) or any(case.drift(each.path) for each in made):
         return
     shown = [found for each in changes if (found := _code_is_there(case, each)) is not None]
     if shown and sum(shown) * 3 < len(shown) * 2:
@@ -43,7 +46,7 @@ def check(case: Case) -> Iterator[Ruling]:
 def _in_place(case: Case, change: Change) -> bool:
     if change.action is Action.DELETE:
         return not case.tree.exists(change.path)
-    return case.tree.is_file(change.path) and not (change.origin and case.tree.exists(change.origin))
+    return case.tree.is_file(change.path)
 
 
 def _code_is_there(case: Case, change: Change) -> bool | None:

@@ -1,8 +1,11 @@
 """The path that a packet probably meant, from git's renames and from near names."""
 
 import posixpath
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from predispatch.claims.file_names import is_test
 from predispatch.core.near import nearest
 from predispatch.core.ruling import Evidence, Output
 from predispatch.ground.evidence import presence
@@ -12,6 +15,8 @@ from predispatch.ground.view import Ground
 
 # Every package has one of these, so finding the name elsewhere says little.
 _COMMON_STEMS = ("index", "__init__", "mod", "main", "lib", "types", "utils", "readme", "conftest", "config", "route")
+_TEST_MARKS = re.compile(r"^test[-_]|[-_]test$")
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -47,19 +52,41 @@ def likely_path(ground: Ground, path: str) -> Likely | None:
 
 def _by_name(ground: Ground, path: str) -> Likely | None:
     folder, name = posixpath.split(path)
-    common = name.partition(".")[0].lower() in _COMMON_STEMS
-    beside = [each.rstrip("/") for each in ground.children(folder)]
-    same = [] if common else ground.named(name)
-    if typos := nearest(name, beside, cutoff=88, limit=2):
-        meant, clear = posixpath.join(folder, typos[0]), len(typos) == 1 and not same
+    beside = [posixpath.join(folder, each.rstrip("/")) for each in ground.children(folder)]
+    same = ground.named(name)
+    if _stem(path) in _COMMON_STEMS or "." not in name:
+        same = nearest(path, same, cutoff=85, limit=2)
+    if typos := _alike(path, beside, 86):
+        meant, clear = typos[0], len(typos) == 1 and not same
     elif same:
         meant, clear = nearest(path, same, cutoff=0)[0], len(same) == 1
-    elif similar := nearest(name, beside, cutoff=72):
-        meant, clear = posixpath.join(folder, similar[0]), False
-    elif similar := nearest(path, ground.files(), cutoff=82):
+    elif similar := _alike(path, beside, 72) or _extended(path, beside) or _alike_elsewhere(ground, path):
         meant, clear = similar[0], False
-    elif not common and (similar := nearest(name, ground.tree.by_name, cutoff=88)) and ground.named(similar[0]):
-        meant, clear = ground.named(similar[0])[0], False
     else:
         return None
     return Likely(f"The nearest is `{meant}`.", (presence(ground, meant),), meant, clear)
+
+
+def _stem(path: str) -> str:
+    """What tells a file from its neighbours: not its extension, nor the marks of being a test."""
+    return _TEST_MARKS.sub("", posixpath.basename(path).lstrip(".").partition(".")[0].lower())
+
+
+def _alike(path: str, others: Iterable[str], cutoff: int) -> list[str]:
+    """Best first. Names that differ only in a number are members of a series, not misspellings."""
+    stem = _stem(path)
+    fits = [each for each in others if is_test(each) == is_test(path) and each != path]
+    fits = [each for each in fits if _stem(each) == stem or _DIGITS.sub("", _stem(each)) != _DIGITS.sub("", stem)]
+    stems = nearest(stem, map(_stem, fits), cutoff=cutoff, limit=3)
+    return nearest(path, (each for each in fits if _stem(each) in stems), cutoff=0, limit=3)
+
+
+def _extended(path: str, others: list[str]) -> list[str]:
+    """`doctor_cmd.go` for `doctor.go`."""
+    words = set(re.split(r"[-_]", _stem(path)))
+    return nearest(path, (each for each in others if words < set(re.split(r"[-_]", _stem(each)))), cutoff=0)
+
+
+def _alike_elsewhere(ground: Ground, path: str) -> list[str]:
+    names = [] if _stem(path) in _COMMON_STEMS else nearest(posixpath.basename(path), ground.tree.by_name, cutoff=85)
+    return _alike(path, (each for name in names for each in ground.named(name)), 85)

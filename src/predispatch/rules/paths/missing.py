@@ -41,7 +41,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
             claim, reason, promise(announced), fix="Say in this task that it creates the file.", blocking=False
         )
     likely = likely_path(case.before, path)
-    if likely is None and not firm:
+    if not firm and not (likely and likely.clear and "/" in path):
         return unverifiable(claim, f"`{path}` is not in the tree, but it may not be a file of this repository.")
     fix = "Name the file that is meant. If it is new, say that this task creates it."
     return violated(
@@ -97,6 +97,8 @@ def _maker(readings: Iterable[Reading], path: str) -> Change | None:
 
 
 def _doubt(case: Case, path: str) -> str | None:
+    if not case.packet.native and path.endswith(".md") and case.neighbours.travels_with(path):
+        return "it is with the plan. Commit them together, or a worker's checkout will lack it"
     for folder in parents(path):
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
         if folder and made and not case.tree.exists(folder):

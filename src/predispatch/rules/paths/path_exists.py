@@ -28,12 +28,14 @@ def check(case: Case) -> Iterator[Ruling]:
 
 
 def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
-    presumed = presumption(mentions)
+    presumed = presumption(case.reading, mentions)
     mention = presumed or mentions[0]
     claim = claim_of(mention, Intent.PRESUMED if presumed and presumed.stance.intent is Intent.MENTIONED else None)
     if found := _present(case, claim, path, mention.place.others):
         return found
     kind = case.before.kind(path)
+    if path == case.packet.source:
+        return None
     belongs = mention.stance.listed or anchored(case, path) or kind in (Kind.UNTRACKED, Kind.SUBMODULE)
     if kind is Kind.OUTSIDE and not (mention.stance.listed and mention.stance.action):
         return None

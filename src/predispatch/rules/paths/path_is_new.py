@@ -33,7 +33,12 @@ def check(case: Case) -> Iterator[Ruling]:
             and (each.stance.listed or each.line < created.line)
             for each in mentions
         )
-        yield _rule(case, claim_of(created), path, firm=not knows and posixpath.basename(path) not in _MARKERS)
+        knows = knows or any(each.origin == path for each in case.reading.changes)
+        sure = case.packet.native or any(
+            each.surely_creates for each in mentions if each.stance.intent is Intent.CREATED
+        )
+        if not (knows and case.before.exists(path)):
+            yield _rule(case, claim_of(created), path, firm=sure and posixpath.basename(path) not in _MARKERS)
 
 
 def _rule(case: Case, claim: PathClaim, path: str, *, firm: bool) -> Ruling:

@@ -2,31 +2,38 @@
 
 from predispatch.claims.file_names import is_source
 from predispatch.claims.mentions import Mention
+from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
+from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
 
-def presumption(mentions: list[Mention]) -> Mention | None:
+def presumption(reading: Reading, mentions: list[Mention]) -> Mention | None:
     """Of a packet's mentions of one path, the one that presumes it most strongly, if any does."""
     writes = [each for each in mentions if each.stance.action is Action.WRITE and not each.token.lines]
-    presuming = [each for each in mentions if each.stance.intent is Intent.PRESUMED or each.token.lines]
-    hedging = [each for each in mentions if each.stance.intent is Intent.HEDGED]
-    if listed := [each for each in presuming if each.stance.listed]:
-        return listed[0]
-    # "Write the test in `path`", and later "update `path`": the first step made it.
-    if writes and not any(each.line < writes[0].line for each in presuming):
-        said_to_exist = (each for each in presuming if "existing" in each.sentence.masked or each.token.lines)
-        return next(said_to_exist, None) if writes[0].stance.listed else None
-    return next(
-        iter(
-            [each for each in hedging if each.stance.listed]
-            or [each for each in presuming if each.stance.action]
-            or presuming
-            or hedging
-        ),
-        None,
-    )
+    leaning = [each for each in mentions if each.stance.intent in (Intent.PRESUMED, Intent.HEDGED) or each.token.lines]
+    leaning = [each for each in leaning if not any(_makes_it_for(reading, write, each) for write in writes)]
+    return max(leaning, key=_strength, default=None)
+
+
+def _strength(mention: Mention) -> tuple[bool, ...]:
+    stance = mention.stance
+    return stance.listed, stance.intent is not Intent.HEDGED, stance.action is not None, not stance.in_passing
+
+
+def _makes_it_for(reading: Reading, write: Mention, later: Mention) -> bool:
+    """Whether writing to a file, which may be new, accounts for another mention's taking it to be there."""
+    if not (later.stance.listed or later.stance.action or "existing" in later.sentence.masked):
+        return True
+    if write.line > later.line:
+        return not later.stance.listed and not later.stance.action
+    opens = [each.line for each in reading.blocks if each.shape is Shape.HEADING or each.tags[:1] == ("name",)]
+    # A list at the very top names every file that the work touches, and says nothing of which are new.
+    if opens and opens[0] < write.line and any(write.line < line <= later.line for line in opens):
+        return True
+    shown = any(each.path == write.path and write.line < each.line < later.line for each in reading.snippets)
+    return not later.stance.listed and (shown or not write.stance.listed)
 
 
 def anchored(case: Case, path: str) -> bool:
@@ -38,6 +45,8 @@ def firm(case: Case, mention: Mention) -> bool:
     """Whether the packet surely means a file of this repository, and not one that some program reads or writes."""
     if mention.stance.listed or case.packet.native:
         return True
+    if mention.stance.in_passing:
+        return False
     if anchored(case, mention.path):
         return not mention.folder or mention.stance.action is not None
     return is_source(mention.path) and (
