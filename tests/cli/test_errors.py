@@ -40,7 +40,7 @@ def test_the_summary():
     text = errors(".").stdout
     assert text.startswith("3 tool errors in 1 transcript. Coverage: 66.7%")
     assert [line.count("█") for line in text.split("\n") if "█" in line] == [40, 20]
-    assert all(part in text for part in ("List the folder", "prevented up to 2", "1 × a missing file"))
+    assert all(part in text for part in ("List the folder", "prevented up to 2", "a write of it: 1"))
 
 
 def test_a_category_with_its_context():

@@ -20,6 +20,7 @@ from predispatch.triage.missing import mentions, missing_things
         ("a.ts(1,1): error TS2339: Property 'email' does not exist on type 'User'.", "email"),
         ("TypeError: Cannot read properties of undefined (reading 'roles')", "roles"),
         ("error[E0425]: cannot find function `parse` in this scope", "parse"),
+        ("a.c:1:19: error: ‘x’ undeclared (first use in this function)", "x"),
         ("sqlite3.OperationalError: no such column: height", "height"),
     ],
 )

@@ -49,7 +49,8 @@ def command(
     for error in errors:
         if only or context is not None:
             print_text(report.error_text(error) + "\n")
-    blocks = [report.totals_text(scan.totals, only)] if transcripts else []
+    bar = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    blocks = [report.totals_text(scan.totals, only, bar)] if transcripts else []
     print_text("\n\n".join(blocks + ([report.scores_text(labels.scores())] if labels else [])))
 
 

@@ -69,13 +69,13 @@ def error_text(error: ToolError) -> str:
     return "\n".join(lines)
 
 
-def totals_text(totals: Totals, only: Collection[str] = ()) -> str:
+def totals_text(totals: Totals, only: Collection[str] = (), bar: str = "█") -> str:
     total = totals.categories.total()
     head = f"{counted(total, 'tool error')} in {counted(totals.transcripts, 'transcript')}."
     if totals.coverage is not None:
         head += f" Coverage: {totals.coverage:.1%} have a category."
     counts = _counts(totals, only)
-    blocks = [head, _chart(counts, total), _advice(counts), _preventable(totals, counts), _chains(totals, only)]
+    blocks = [head, _chart(counts, total, bar), _advice(counts), _preventable(totals, counts), _chains(totals, only)]
     if totals.failed_turns:
         classes = ", ".join(f"{count:,} {kind}" for kind, count in totals.failed_turns.most_common())
         blocks.append(f"Turns that an API error ended: {classes}.")
@@ -104,10 +104,10 @@ def _counts(totals: Totals, only: Collection[str]) -> list[tuple[str, int]]:
     return sorted(counts, key=lambda row: (row[0] == UNCATEGORISED, -row[1], row[0]))
 
 
-def _chart(counts: list[tuple[str, int]], total: int) -> str:
+def _chart(counts: list[tuple[str, int]], total: int, bar: str) -> str:
     width, most = max((len(name) for name, _ in counts), default=0), max((count for _, count in counts), default=1)
     return "\n".join(
-        f"  {name:<{width}} {count:>6,} {count / total:6.1%}  {'█' * max(1, round(_BAR_WIDTH * count / most))}"
+        f"  {name:<{width}} {count:>6,} {count / total:6.1%}  {bar * max(1, round(_BAR_WIDTH * count / most))}"
         for name, count in counts
     )
 
@@ -129,10 +129,10 @@ def _chains(totals: Totals, only: Collection[str]) -> str:
         kinds[kind] += count if not only or category in only else 0
     lines = []
     for kind, count in (+kinds).most_common():
-        lines.append(f"{count:,} × {KINDS[kind]}")
+        lines.append(f"{KINDS[kind]}: {count:,}")
         chains = [chain for chain in totals.chains if chain.kind == kind and (not only or chain.category in only)]
         for chain in chains[:_CHAINS_SHOWN]:
-            lines.append(f"  {chain.file}:{' → '.join(map(str, chain.lines))}  {clip(chain.subject, 100)}")
+            lines.append(f"  {chain.file}:{','.join(map(str, chain.lines))}  {clip(chain.subject, 100)}")
     return _section("Chains", lines)
 
 

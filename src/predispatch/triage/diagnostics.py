@@ -17,6 +17,7 @@ TEST_FAILURE = _any(
     r"(?:=++ )?(?:\d+ \w+, ){0,5}[1-9]\d* (?:failed|failing)(?:$|[, ])",
     r"(?:=++ )?(?:\d+ \w+, ){0,5}\d+ errors? in [\d.]+s",
     r"Test(?:s| Suites| Files):?\s+[1-9]\d* failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])",
+    r"❯ \S+:\d+:\d+$|rspec \./\S+ # ",
     r"test result: FAILED|test \S+ \.\.\. FAILED|error: test failed|(?=\S*::)\S++ FAILED|assertion .{0,30}failed",
     r"\d+ (?:examples?|tests?|runs),(?: \d+ assertions,)? [1-9]\d* failures?|Failed! +- Failed:",
     r"\d+ tests? (?:completed, \d+ )?failed",
@@ -29,7 +30,8 @@ BUILD_ERROR = _any(
 )
 LINT_FINDING = _any(
     rf"{_SOURCE}:\d+:\d+: (?:[A-Z]{{1,4}}\d{{3,4}}\b|.{{1,500}} \([a-z]\w+\)$)",
-    r"\d+:\d+ +error  |✖ \d+ problems?|[1-9]\d* issues:$|Found \d+ errors?\b|[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]",
+    r"\d+:\d+ +(?:error|warning)  |✖ \d+ problems?|[1-9]\d* issues:$|Found \d+ errors?\b",
+    r"[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]",
     r"Would reformat: |.{0,10}Code style issues found|In \S+ line \d+:$",
 )
 # The compiler, `go vet` and `gofmt` say nothing but the place. It is a build error unless a linter signs it.

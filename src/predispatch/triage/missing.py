@@ -24,11 +24,14 @@ _PATTERNS = [
         rf"|\(reading|(?:could not|can't|failed to) resolve(?: import)?|no rule to make target|pathspec"
         rf"|unknown column) {_QUOTED}",
         rf"(?:name|property|column|relation|fixture|key|file) {_QUOTED} (?:is not defined|does not exist|not found)",
+        rf"error: {_QUOTED} (?:undeclared|was not declared)",
         r"(?:undefined:|has no field or method|unknown field) ([\w.]{1,200})",
         r"Error: ([\w.$]{1,200}) is not (?:defined|a function)",
     )
 ]
-_HINT = re.compile(r"no |not |n't|undefined|KeyError|un(?:known|resolved|expected)|missing|reading|resolve", re.I)
+_HINT = re.compile(
+    r"no |not |n't|unde(?:fin|clar)ed|KeyError|un(?:known|resolved|expected)|missing|reading|resolve", re.I
+)
 _MOST = 20
 
 

@@ -52,9 +52,10 @@ def loose(id: str, kind: FailureClass, *patterns: str) -> Sign:
 def status(numbers: str) -> str:
     """A number that is written as an HTTP status, and not as a count, a line or a duration."""
     lead = r"(?:error|\berr|\bhttp(?:/[\d.]{1,3})?|status|(?<!exit )code|rejected|respon(?:se|ded)(?: with)?|returned)"
-    counting = r"(?![\w/%]|[.,:-]\d| (?!please|this|access|requests? [a-z])(?:[a-z]{1,20}s|passed|failed|of)\b)"
+    counting = r"(?![\w/%]|[.,:-]\d| (?!please|this|status|access|requests? [a-z])(?:[a-z]{1,20}s|passed|failed|of)\b)"
     return (
-        rf"""{lead}[\s:=("'\[]{{1,5}}(?:{numbers})(?-i:{counting})|^\W{{0,3}}(?:{numbers})(?:$|:| [{{\[(-]| status)"""
+        rf"""api error\W{{1,4}}(?:{numbers})\b|{lead}[\s:=("'\[]{{1,5}}(?:{numbers})(?-i:{counting})"""
+        rf"""|^\W{{0,3}}(?:{numbers})(?:$|:| [{{\[(-]| status)"""
     )
 
 
@@ -96,13 +97,15 @@ SIGNS = (
            r"no space left|disk (?:is )?full|disk quota exceeded|not enough (?:disk )?(?:space|memory)",
            r"out of (?:memory|disk space)|cannot allocate memory|MemoryError|memory allocation of \d+ bytes failed",
            r"too many open files|read-only file ?system|no buffer space|argument list too long|oom[- ]kill",
-           r"maxBuffer (?:length )?exceeded|fork: (?:retry: )?resource temporarily|killed signal terminated"),
+           r"maxBuffer (?:length )?exceeded|fork: (?:retry: )?resource temporarily|killed signal terminated",
+           r"can.t start new thread|(?:terminated|killed) (?:by|with) (?:signal )?(?:SIGKILL|9\b)"),
     phrase("not-a-quota", RATE_LIMIT,
            r"not your usage limit|temporarily limiting requests|secondary rate limit|abuse detection",
+           r"submitted too quickly",
            r"API rate limit (?:already )?exceeded"),
     phrase("daily-quota", QUOTA,
            rf"{_OVER}.{{0,400}}?per[ _-]?(?:day|week|month)|{_SPENT} (?:your |the )?daily\b",
-           rf"(?:daily|weekly|monthly) {_GAP}quota"),
+           rf"(?:daily|weekly|monthly) {_GAP}quota|too many \w+ per day"),
     phrase("minute-quota", RATE_LIMIT,
            rf"{_OVER}.{{0,600}}?(?:per[ _-]?(?:min|second)|requests_per_|\b[TR]PM\b|concurrent)"),
     phrase("usage-limit", QUOTA,
@@ -111,6 +114,7 @@ SIGNS = (
            rf"{_PERIOD} (?:hard )?(?:limit|cap)s? (?:\w{{2,4}} ){{0,2}}{_SPENT}(?! for (?:\w+ )?(?:size|bundle))",
            r"(?<!rate )limit reached\W{1,4}resets|upgrade to (?:plus|pro)\b|out of (?:extra )?usage"),
     phrase("no-credit", QUOTA,
+           rf"key limit exceeded|(?:budget has been|allowance(?: is| has been)?) {_SPENT}|not active.{{0,30}}billing",
            r"credit balance (?:is )?(?:too low|exhausted)|insufficient (?:account )?(?:credits?|balance|quota)",
            r"(?:out of|no|not enough|requires more|purchase more|add more) (?:\w+ )?credits\b|payment required",
            r"(?:usage credits|extra usage) (?:is |are )?required",
@@ -118,7 +122,7 @@ SIGNS = (
            r"billing (?:is not active|account \w+ (?:disabled|closed))"),
     phrase("quota", QUOTA,
            rf"(?<!storage )quota (?:\w{{2,4}} ){{0,2}}{_SPENT}|{_SPENT} (?:your|the|its) {_GAP}(?:quota|capacity)",
-           r"quota will reset|out of quota"),
+           r"quota will reset|out of quota|no quota (?:left|remaining)"),
     phrase("certificate", ENVIRONMENT,
            r"certificate (?:verif\w+ failed|has expired|signed by unknown|is not (?:yet )?(?:valid|trusted))",
            r"(?:ssl|tls) certificate (?:problem|error)|self[- ]signed certificate|invalid peer certificate",
@@ -132,17 +136,21 @@ SIGNS = (
            r"(?:failed|unable) to (?:spawn|exec)|(?:binary|cli|claude code|program) not found",
            r"not (?:found )?[io]n \$?PATH",
            r"child_exception_type.{0,100}?No such file|fork/exec \S{1,200}: no such file|GLIBC_[\d.]+' not found",
-           r"cannot connect to the docker daemon"),
+           r"cannot connect to the docker daemon|linker \S{1,100} not found|missing optional dependency @",
+           r"line \d+: \S{0,200}/s?bin/[\w-]+: (?:No such file|cannot execute)"),
     phrase("sandbox", ENVIRONMENT,
            r"sandbox(?: \w+){0,2}\W{1,2}(?:error|denied|not (?:available|provided)|failed(?! valid))|bwrap: ",
            rf"landlock\w{{0,10}}\b{_GAP}(?:not|fail)",
-           r"cannot be used with root|requires git-bash|detected dubious ownership|host_not_allowed"),
+           r"cannot be used with root|requires git-bash|detected dubious ownership|host_not_allowed",
+           r"not inside a trusted directory"),
     phrase("bad-model", FATAL,
            r"(?:unknown|invalid|unsupported|unrecognized|no such) model|not a (?:recognized|valid) model",
            rf"models?\b(?:\W{{1,3}}{_MODEL_NAME}\S{{0,60}}| identifier| id| name|\W) ?(?:(?:is|was|does|could) )?"
            r"(?:not (?:be )?(?:found|supported|exist|available)|invalid|restricted|deprecated|retired)",
            r"issue with the selected model|not (?:available|supported) (?:with|for|on|in) (?:\w+ ){1,3}(?:model"
            r"|plan)\b",
+           r"model \S{1,80} is restricted|requested entity was not found",
+           r"unsupported (?:value|parameter)\b.{0,120}this model",
            r"not allowed to use|on-demand throughput isn.t supported"),
     phrase("bad-key", AUTH,
            rf"(?:invalid|incorrect|expired|missing|bad|revoked|no|wrong) (?:\w{{1,15}} )?{_KEY}",
@@ -151,8 +159,10 @@ SIGNS = (
            rf"{_KEY} could not be|token (?:has |is )?(?:been )?(?:expired|revoked)|scope requirement",
            r"insufficient.scope",
            r"(?:could not|unable to|failed to) (?:\w+ ){0,3}(?:credentials|authenticat|refresh (?:\w+ )?token)",
+           rf"{_KEY} (?:was reported as leaked|is (?:only|not) authorized)",
            r"missing bearer|_API_KEY\W{0,2} (?:\w+ ){0,3}(?:not set|missing|required)|missing env.{0,30}_API_KEY"),
     phrase("signed-out", AUTH,
+           r"sso session\b.{0,60}expired|disabled by your organization|must (?:specify|set) the \w{1,30}_API_KEY",
            r"not (?:logged|signed) in|(?:log|sign)(?:ging|ing)?[ -]?in again|please (?:run /login|log ?in|sign in)",
            r"(?:login|session) (?:has )?expired|re-?authenticate|auth(?:entication)? (?:has )?(?:failed|required)",
            r"(?:organization|account) (?:has|is|was) (?:been )?(?:disabled|suspended|deactivated)|auth login",
@@ -167,7 +177,7 @@ SIGNS = (
            rf"|model limit)",
            r"context exceeds|exceeds the maximum number of tokens|max_tokens\W{1,3}(?:must|is too|\d+ >)"),
     phrase("refused-request", FATAL,
-           r"violate\w? (?:our|the) usage polic|content (?:filtering|management) policy|flagged this message",
+           r"violat\w{1,3} (?:our|the) usage polic|content (?:filtering|management) policy|flagged this message",
            r"extra inputs are not permitted(?! \[type=)|tool use concurrency|tool_use\W{1,2}ids were found",
            r"pdf is password protected",
            r"(?:unable to resize|could not process) image"),
@@ -193,7 +203,8 @@ SIGNS = (
            r"service (?:is )?(?:\w+ )?unavailable|no healthy upstream",
            r"(?:model|server|api) is (?:\w+ )?(?:unavailable|busy)",
            r"is temporarily unavailable"),
-    loose("status-503", OVERLOADED, status("503|529"), r"(?:error\W{1,4}|^)overloaded\W{0,3}$", r"\bcode E503\b"),
+    loose("status-503", OVERLOADED,
+          status("503|529"), r"(?:error\W{1,4}|^)overloaded\W{0,3}$", r'\bcode E503\b|"message": ?"Overloaded"'),
     loose("status-402", QUOTA, status("402")),
     loose("status-401", AUTH,
           status("401|403"), r"\b40[13]\W{1,3}(?:client error: )?(?:unauthori[sz]ed|forbidden)",
@@ -217,7 +228,8 @@ SIGNS = (
            r"fetch failed|hung up unexpectedly|early EOF|error sending request|premature close|RPC failed",
            r"(?:server|remote ?(?:end|host)?) ?(?:disconnected|closed)|Connection(?:Reset|Refused|Aborted)?Error\b",
            r"mid-(?:response|stream)|response (?:stopped|stalled)|(?:empty|malformed) (?:response|reply from)",
-           r"TypeError\W{1,3}terminated|IncompleteRead|error decoding response body|upstream connect error",
+           r"non-properly terminated|EOF occurred in violation|unexpected disconnect|not closed cleanly",
+           r"(?:Type|API )Error\W{1,3}terminated|IncompleteRead|error decoding response body|upstream connect error",
            r"temporary failure resolving|no response from (?:the )?(?:api|server)|before a response was"),
     phrase("time-out", TRANSIENT,
            r"(?:request|connect\w{0,3}|read|operation|socket|handshake|gateway|i/o|stream|download"

@@ -21,14 +21,13 @@ API_ERROR = re.compile(
     r"""|(?:Error: )?(?:\d{3} )?\{"type": ?"error"|Claude AI usage limit|(?:anthropic|openai)\.\w+Error: )"""
 )
 FRAME = re.compile(r"""\s++(?:at \S|File "|[\^~]++\s*+$|\d+: +(?:0x|\w+::))|\s*+\d+: 0x""")
-_NARRATION = (
-    r"(?:[-*•⏺] |\d+\. |[0-9a-f]{7,40} |\[\S+ [0-9a-f]{7,}\] )?(?:I(?:'ve|'ll| have| will| also)? (?!can|could"
-    r"|was|hit)\w"
-    r"|(?:Add|Implement|Fix|Handl|Updat|Creat|Return|Renam|Remov|Document|Refactor|Simulat|Test|Map|Cover)(?:e|ed"
-    r"|es|s|ing)? "
-    r"|Wrote |Now |Let me |The (?:\w+ ){1,3}now |(?:feat|fix|docs|test|chore|refactor)(?:\([^)]{0,40}\))?: |TODO\b)"
+NARRATION = re.compile(
+    r"\s*+(?:[-*•⏺] |\d+\. |[0-9a-f]{7,40} |\[\S+ [0-9a-f]{7,}\] )?"
+    r"(?:I(?:['’](?:ve|ll|m))? (?!hit|got|ran into)\w|Wrote |Now |Let me |The (?:\w+ ){1,3}now |Summary: |TODO\b"
+    r"|(?:Add|Implement|Fix|Handl|Updat|Creat|Return|Renam|Remov|Document|Refactor|Simulat|Test|Map|Cover)"
+    r"(?:e|ed|es|s|ing)? (?!.{0,80}\b(?:failed|error):)|(?:feat|fix|docs|test|chore|refactor)(?:\([^)]{0,40}\))?: )",
+    re.IGNORECASE,
 )
-NARRATION = re.compile(rf"\s*+{_NARRATION}", re.IGNORECASE)
 _QUOTED_CODE = re.compile(
     r"\+(?!\+)|-(?:\s\s|\w)|@@ |\s*+(?:>\s*+)?\d+\s*+[|→]|\S{1,300}\.\w{1,5}:\d+[:-]|\s*+(?://|/\*|# )"
     r"|\s*+(?:if|elif|case|raise(?! child_exc)|throw|return|const|let|var|def|class|except|catch|import|assert"
@@ -40,6 +39,16 @@ _PRETENCE = re.compile(
     r"|\bexpected\b.{0,80}?\b(?:got|but|received|to (?:be|equal))\b|\bgot\b.{0,80}?\bwant\b",
     re.IGNORECASE,
 )
+# Words for writing software, which no service uses of itself.
+_SHOP_TALK = re.compile(
+    r"\b(?:the (?:spec|tests?|packet|task)\b|logic|handlers?|error handling|middleware|implementation"
+    r"|test cases?)\b(?![/.]\w)",
+    re.IGNORECASE,
+)
+_ALARM = re.compile(
+    r"\W{0,12}(?:[\w.]{0,80}(?:Error|Exception)|error|ERROR|fatal|FATAL)\b|.{0,200}?(?:Error|ERROR|error): "
+)
+_WARNING_OR_PATH = re.compile(r"(?:\S{1,300}: )?[A-Z]\w{0,40}Warning: |\s*+[\w./-]{1,300}\.[a-z]{1,4}$")
 
 
 def plain(text: str) -> str:
@@ -51,6 +60,8 @@ def is_subject(line: str) -> bool:
     """Whether the line is a test's name, quoted code or an account of the work."""
     if API_ERROR.match(line):
         return False
+    if _WARNING_OR_PATH.match(line) or (_SHOP_TALK.search(line) and not _ALARM.match(line)):
+        return True
     return bool(
         diagnostics.PASSING.match(line) or _QUOTED_CODE.match(line) or NARRATION.match(line) or _PRETENCE.search(line)
     )

@@ -29,6 +29,7 @@ CASES = {
     "empty_command": ["bash: line 2: : command not found", "(eval):1: permission denied: "],
     "build_error": [
         "# example.com/app\n./a.go:3:1: too many return values (int)",
+        "package app: no non-test Go files\nFAIL\tapp [setup failed]",
         "a.ts(1,2): error TS2304: Cannot find name 'x'.",
         "error[E0425]: cannot find value `x` in this scope",
         "a.c:1:10: fatal error: b.h: No such file or directory",

@@ -106,6 +106,13 @@ def test_other_encodings_and_line_ends(path, codec):
     assert (errors, totals.skipped) == ([(2, "Read", "file_not_found")], {})
 
 
+def test_bare_carriage_returns_and_an_array_on_one_line(path):
+    records = list(session(("Read", "a.py", MISSING)))
+    path.write_bytes("\r".join(map(json.dumps, records)).encode())
+    assert scanned(path)[0] == [(2, "Read", "file_not_found")]
+    assert scanned(write(path, [records]))[0] == [(1, "Read", "file_not_found")]
+
+
 @pytest.mark.parametrize("data", [b"", b"# Notes\n", b'{"id": 1}\n', b"\x89PNG\0\0\xff" * 9, b'{"type": "user"}'])
 def test_what_is_no_transcript_is_refused(path, data):
     path.write_bytes(data)

@@ -105,6 +105,7 @@ TABLE: tuple[tuple[str, Test], ...] = (
     ("build_error", _go_build),
     ("build_error", says("error|fail|typecheck|cycle|undefined ref|e: ", diagnostics.BUILD_ERROR)),
     ("file_not_found", says("directory not found", r"^stat \S+: directory not found")),
+    ("build_error", says("[setup failed]", r"FAIL\s.*\[setup failed\]")),
     ("test_failure", _failed_test),
     ("test_failure", says("fail|assert|not ok|e   |✖|✕|✗|×|●|expect(|error|panic", diagnostics.TEST_FAILURE)),
     ("lint_error", _lint),

@@ -45,14 +45,15 @@ def read_events(path: str, skipped: Counter[str]) -> Iterator[tuple[int, Event]]
     except OSError as error:
         raise NotATranscript(f"cannot read this file: {error.strerror}", path) from None
     if not known:
-        problem = "no line of it is a record of Claude Code or Codex" if own else "it is empty"
+        problem = "no line of it is a whole JSON record of Claude Code or Codex" if own else "it is empty"
         raise NotATranscript(f"this is not a transcript: {problem}", path)
     skipped.update(own)
 
 
 def _lines(file: "io.BufferedReader[io.FileIO]") -> Iterator[bytes]:
-    codec = encoding_of(file.peek(4096)[:4096]) or ""
-    if codec.startswith(("utf-16", "utf-32")):
+    head = file.peek()[: 2**16]
+    codec = encoding_of(head) or "utf-8"
+    if codec.startswith(("utf-16", "utf-32")) or (b"\r" in head and b"\n" not in head):
         with io.TextIOWrapper(file, codec, "replace") as text:
             yield from (line.encode() for line in _bounded(text, "\n"))
         return
@@ -82,10 +83,17 @@ def _events(line: bytes, skipped: Counter[str]) -> list[Event] | None:
         if text.strip():
             skipped["broken_lines"] += 1
         return None
-    events = None
-    if isinstance(record, dict):
-        events = claude.read(record)
-        events = codex.read(record) if events is None else events
+    events = _read(record)
+    if isinstance(record, list):  # as `claude -p --verbose --output-format json` prints them
+        known = [each for each in map(_read, record) if each is not None]
+        events = [event for each in known for event in each] if known else None
     if events is None:
         skipped["unknown_records"] += 1
     return events
+
+
+def _read(record: object) -> list[Event] | None:
+    if not isinstance(record, dict):
+        return None
+    events = claude.read(record)
+    return codex.read(record) if events is None else events
