@@ -7,9 +7,12 @@ has several words, which no library is likely to share, and the project defines 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import Mock
 
 from tree_sitter import Parser
 
+from predispatch.core.text import words
 from predispatch.syntax.languages import dialect_of, load
 
 FUNCTIONS = {"function_definition", "function_declaration", "method_definition", "method_declaration", "function_item"}
@@ -20,6 +23,10 @@ MEMBERS = {
 ACCESS = {"attribute": "attribute", "member_expression": "property", "selector_expression": "field"}
 ACCESS |= {"field_expression": "field", "scoped_identifier": "name"}
 COMPOUND = re.compile(r"[a-z0-9]_[a-z]|[a-z0-9][A-Z]|[A-Z]_[A-Z]")
+# Standard libraries' names, which projects define for their own types too.
+STANDARD = {*dir(Path), *dir(Mock()), "version_info", "toString", "toJSON"} | words(
+    "is_empty as_ref as_mut as_str as_bytes from_str to_string get_mut and_then into_iter into_inner file_type is_some"
+)
 ANY_NUMBER = re.compile(r"\.\.\.|\*\w")
 
 
@@ -33,6 +40,10 @@ class Break:
 
     def applied(self, data: bytes) -> bytes:
         return data[: self.offset] + self.inserted.encode() + data[self.offset :]
+
+
+def is_distinct(name: str) -> bool:
+    return bool(COMPOUND.search(name)) and name not in STANDARD
 
 
 def nodes(path: str, data: bytes) -> list:
@@ -82,7 +93,7 @@ class Project:
         if node.type in ("call", "call_expression"):
             yield from self.overfilled(path, node)
         name = node.child_by_field_name(ACCESS[node.type]) if node.type in ACCESS else None
-        if name and text(name) in self.members and COMPOUND.search(text(name)) and is_read(node):
+        if name and text(name) in self.members and is_distinct(text(name)) and is_read(node):
             yield Break("member", path, name.start_point[0] + 1, name.end_byte, "zq")
 
     def imported(self, node) -> list:
@@ -108,7 +119,7 @@ class Project:
         function, arguments = call.child_by_field_name("function"), call.child_by_field_name("arguments")
         name = function.child_by_field_name(ACCESS[function.type]) if function.type in ACCESS else function
         counts = self.parameters.get(text(name), [None])
-        if None not in counts and COMPOUND.search(text(name)) and arguments.type in ("arguments", "argument_list"):
+        if None not in counts and is_distinct(text(name)) and arguments.type in ("arguments", "argument_list"):
             surplus = max(counts) + 1
             yield Break("call", path, name.start_point[0] + 1, arguments.start_byte + 1, "0, " * surplus)
 

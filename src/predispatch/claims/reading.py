@@ -42,7 +42,7 @@ class Reading:
     @cached_property
     def snippets(self) -> tuple[Snippet, ...]:
         with unrecorded():
-            return tuple(find_snippets(self.blocks, self.packet.source, self.mentions, self.path_of))
+            return tuple(find_snippets(self.blocks, self.packet.source, self.mentions, self.path_of, self.ground))
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:

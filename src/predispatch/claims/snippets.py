@@ -3,14 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from predispatch.claims import cues
 from predispatch.claims.file_names import extension, has_file_name, is_test, language_family
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.path_tokens import parse_token
+from predispatch.claims.sections import by_file, without_old
 from predispatch.claims.sentences import plain_text
 from predispatch.core.change import Action, Role, Snippet
+from predispatch.core.errors import OutOfReach
+from predispatch.ground.view import Ground
 from predispatch.packet.block import Block, Passage, Shape
+from predispatch.syntax.languages import fence_dialect
 
 _NAMES_FILE = re.compile(
     r"\s*+(?:#|//|--|/\*|<!--)\s*+(?:(?:file(?:name)?|path|in|add to|append to|update|modify|create"
@@ -31,11 +36,16 @@ _SHOWN = re.compile(
     r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
 )
 _TEST_CODE = re.compile(r"^\s*(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
+_DEFINES = re.compile(
+    r"^ {0,4}(?:(?:export|pub|async|default|abstract) ){0,3}(?:def|class|func|function|fn|interface|struct"
+    r"|enum|type|impl) (?:\([^)\n]*\) )?(\w+)",
+    re.M,
+)
 _STEP = re.compile(r"\W*step \d", re.I)
 
 
 def find_snippets(
-    blocks: Passage, source: str, mentions: Sequence[Mention], place: Callable[[str], str | None]
+    blocks: Passage, source: str, mentions: Sequence[Mention], place: Callable[[str], str | None], ground: Ground
 ) -> Iterator[Snippet]:
     """`place` gives the path in the tree that a path in a comment means."""
     named: dict[int, list[Mention]] = {}
@@ -55,7 +65,13 @@ def find_snippets(
         language = re.split(r"[\s,:{]", block.info.lower(), maxsplit=1)[0]
         path = _own_path(block, place) or _nearby_path(block, language, recent[-20:], changed)
         snippet = Snippet(block.text, language, source, block.line + 1, _role(lead, block), path, lead)
-        yield from _sides(snippet) if language in ("diff", "patch") else (snippet,)
+        if language in ("diff", "patch"):
+            yield from _sides(snippet)
+        elif fence_dialect(language) is None:
+            yield snippet
+        else:
+            snippet = replace(snippet, path=path or _by_content(snippet, changed, recent, ground))
+            yield from map(without_old, by_file(snippet, partial(_heading_path, language, place)))
         lead = ""
 
 
@@ -73,6 +89,39 @@ def _own_path(block: Block, place: Callable[[str], str | None]) -> str | None:
     words = [*re.split(r"[\s:=\"]+", block.info)[1:], *(each[1].rstrip(":") for each in (comment, header) if each)]
     paths = (token.text for word in words for token in parse_token(word) if has_file_name(token.text))
     return next(filter(None, map(place, paths)), None)
+
+
+def _heading_path(language: str, place: Callable[[str], str | None], line: str) -> str | None:
+    """The file that a comment names, if it does little else."""
+    comment = _NAMES_FILE.match(line)
+    tokens = parse_token(comment[1].rstrip(":")) if comment else ()
+    texts = [each.text for each in tokens if language_family(extension(each.text)) == language_family(language)]
+    return place(texts[0]) if texts and comment and ("/" in texts[0] or not line[comment.end() :].strip()) else None
+
+
+def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], ground: Ground) -> str | None:
+    """The one changed file that already defines what the code does, or that is named after it."""
+    family, tests = language_family(snippet.language), _TEST_CODE.search(snippet.text) is not None
+
+    def fits(path: str) -> bool:
+        return language_family(extension(path)) == family and is_test(path) == tests
+
+    if tests:  # "add this to one file, or else to another": they are in one folder, which is all that matters
+        named = [each.path for each in recent if fits(each.path) and each.sentence.block.text == snippet.lead]
+        return named[-1] if named else None
+    names = set(_DEFINES.findall(snippet.text)) - {"__init__", "new", "main"}
+    paths = [path for path in changed if fits(path)] if names else []
+    having = [path for path in paths if names.intersection(_DEFINES.findall(_text(ground, path)))]
+    stems = {name.lower().replace("_", "") for name in names}
+    alike = [path for path in paths if re.sub(r".*/|\.\w+$|[-_]", "", path).lower() in stems]
+    return next((each[0] for each in (having or alike,) if len(each) == 1), None)
+
+
+def _text(ground: Ground, path: str) -> str:
+    try:
+        return ground.text(path)
+    except OutOfReach:
+        return ""
 
 
 def _nearby_path(block: Block, language: str, recent: list[Mention], changed: list[str]) -> str | None:

@@ -27,6 +27,7 @@ from predispatch.syntax.expressions import (
     Choice,
     Enclosing,
     Expression,
+    Form,
     Generic,
     Import,
     Inline,
@@ -50,6 +51,7 @@ _OPENS = {
     Operation.UNWRAP: {"Result": 0, "Option": 0, "Locked": 0},
     Operation.ITEM: {"list": 0, "dict": 1},
     Operation.EACH: {"list": 0, "yield": 0},
+    Operation.PASSED: {"list": 0, "Option": 0, "Result": 0},
     Operation.ENTER: {"context": 0},
 }
 
@@ -162,7 +164,15 @@ def _call(code: "Resolver", unit: Unit, call: Call) -> Value:
 
 
 def callee(code: "Resolver", unit: Unit, call: Call) -> Value:
-    return code.value(unit, call.callee, typed=call.form == "record")
+    """What a call runs. For an object, that is its `__call__` or its call signature."""
+    found = code.value(unit, call.callee, typed=call.form is Form.RECORD)
+    name = code.language(unit.facts.language).call_member
+    return either(
+        code.settle(code.member(each, name, called=True))
+        if name and isinstance(each, Instance) and call.form is Form.CALL
+        else each
+        for each in options_of(found)
+    )
 
 
 def _result(code: "Resolver", called: Value) -> Value:

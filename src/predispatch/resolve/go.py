@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from predispatch.core.errors import OutOfReach
+from predispatch.core.text import words
 from predispatch.ground.ignore import ignored_by
 from predispatch.ground.tree import Kind
-from predispatch.resolve.language import Language, Signature, words
+from predispatch.resolve.language import Language, Signature
 from predispatch.resolve.names import declared, starred
 from predispatch.resolve.records import record_signatures
-from predispatch.resolve.sources import mentions, unreadable
+from predispatch.resolve.sources import mentions, text_of, unreadable
 from predispatch.resolve.values import (
     Foreign,
     Found,
@@ -62,20 +62,17 @@ class Go(Language):
     def _modules(self) -> dict[str, str]:
         found: dict[str, str] = {}
         for path in sorted(self.ground.named("go.mod"), key=len):
-            for name in _MODULE_LINE.findall(self._text(path)):
+            for name in _MODULE_LINE.findall(text_of(self.ground, path)):
                 found.setdefault(name, posixpath.dirname(path))
         return found
 
-    def _text(self, path: str) -> str:
-        planned = "\n".join(each.text for change in self.ground.changes(path) for each in change.snippets)
-        try:
-            return f"{self.ground.text(path)}\n{planned}"
-        except OutOfReach:
-            return planned
-
     def _required(self, name: str) -> bool:
         """A module may be published under a path inside another's."""
-        required = (each for path in self.ground.named("go.mod") for each in re.findall(r"(\S+) v\d", self._text(path)))
+        required = (
+            each
+            for path in self.ground.named("go.mod")
+            for each in re.findall(r"(\S+) v\d", text_of(self.ground, path))
+        )
         modules = self.ground.memo("go modules", self._modules)
         return any(f"{name}/".startswith(f"{each}/") and each not in modules for each in required)
 
@@ -105,7 +102,11 @@ class Go(Language):
             return False
         name = re.escape(words[-1])
         defines = rf"^(?:func (?:\([^)\n]*\) ?)?|type |var |const |\t| +)(?:\w+, )*{name}\b(?![.:])"
-        return bool(self.ground.changes(path)) or not words[-1] or bool(re.search(defines, self._text(path), re.M))
+        return (
+            bool(self.ground.changes(path))
+            or not words[-1]
+            or bool(re.search(defines, text_of(self.ground, path), re.M))
+        )
 
     def _in_package(self, units: list[Unit], name: str, typed: bool) -> Found | None:
         found = declared(self.code, [(each, 0) for each in units], name, typed)

@@ -26,6 +26,7 @@ class Signature:
 class Language(ABC):
     # Whether a subclass's instance may stand where its base is declared, and code can add members to an object.
     dynamic = False
+    call_member = ""  # what runs when an object is called
 
     def __init__(self, code: "Resolver") -> None:
         self.code = code
@@ -78,6 +79,14 @@ class Language(ABC):
         """Why a type may have this member although no definition shows it."""
         return None
 
+    def inherits(self, owner: Type | Instance, name: str, called: bool) -> bool:
+        """Whether a base could give this member."""
+        return True
+
+    def receiver(self, value: Value) -> Value:
+        """What stands before a dot."""
+        return value
+
     def selects(self, symbol: Symbol, owner: Type | Instance, called: bool) -> bool:
         """Whether a use can mean this member, where a field and a method may share a name."""
         return True
@@ -109,8 +118,3 @@ class Language(ABC):
     @abstractmethod
     def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
         """The ways to make a value of a type."""
-
-
-def words(text: str) -> frozenset[str]:
-    """For the tables of a language's own names."""
-    return frozenset(text.split())

@@ -102,7 +102,7 @@ def member(code: "Resolver", owner: Type | Instance, name: str, called: bool) ->
     symbols = tuple(each for each in own(code, owner.symbols, name) if language.selects(each, owner, called))
     if symbols and not all(each.definition.assigned for each in symbols):
         return Found(symbols, owner)
-    inherited = _inherited(code, owner, name, called)
+    inherited = _inherited(code, owner, name, called) if language.inherits(owner, name, called) else None
     if symbols:  # an assignment may be to a field that a base declares
         return Found((*symbols, *(inherited.symbols if isinstance(inherited, Found) else ())), owner)
     if inherited is not None:

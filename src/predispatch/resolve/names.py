@@ -170,12 +170,15 @@ def starred(code: "Resolver", places: Iterable[Place], name: str, typed: bool) -
 def _star_answers(code: "Resolver", places: Iterable[Place], name: str, typed: bool) -> Iterator[Lookup]:
     for unit, scope in places:
         for star in unit.facts.scopes[scope].stars:
+            if code.finding(unit, star):
+                continue
             source = code.settle(code.module(unit, star), typed=True)
             if not isinstance(source, Module | Type):
                 yield Unknown(f"`{name}` may come from `{star.module}`, whose names are not known")
             elif not code.looking_in(source, name, typed):
                 answer = code.member(source, name, typed=typed)
-                if not isinstance(answer, Missing) and (isinstance(source, Module) or isinstance(answer, Found)):
+                variant = isinstance(answer, Found) and answer.symbols[0].definition.sort is Sort.VARIANT
+                if not isinstance(answer, Missing) and (isinstance(source, Module) or variant):
                     yield answer
 
 

@@ -37,6 +37,10 @@ def resolver(ground: Ground) -> "Resolver":
     return ground.memo("resolver", lambda: Resolver(ground))
 
 
+def _module_key(unit: Unit, imported: Import) -> tuple[Hashable, ...]:
+    return "module", unit, imported.module, imported.scope, imported.name is None
+
+
 class Resolver:
     """Answers for one ground, planned code included. `typed` reads an expression as a type or a module path."""
 
@@ -80,8 +84,11 @@ class Resolver:
     def module(self, unit: Unit, imported: Import) -> Lookup:
         """The module of an import. It is first-party unless this is `Foreign` or `Unknown`."""
         language = self.language(unit.facts.language)
-        key = ("module", unit, imported.module, imported.scope, imported.name is None)
-        return self.once(key, lambda: language.module(unit, imported), UNKNOWN)
+        return self.once(_module_key(unit, imported), lambda: language.module(unit, imported), UNKNOWN)
+
+    def finding(self, unit: Unit, imported: Import) -> bool:
+        """Whether this import's module is being looked for. Its own names cannot be a part of its path."""
+        return _module_key(unit, imported) in self._pending
 
     def lookup(self, unit: Unit, expression: Name | Member | Import, typed: bool = False) -> Lookup:
         """The definitions that a name, a member or an import refers to."""
@@ -92,6 +99,7 @@ class Resolver:
             return names.in_scope(self, unit, expression, typed)
         if isinstance(expression, Member):
             owner = self.value(unit, expression.owner, typed=expression.static)
+            owner = owner if expression.static else self.language(unit.facts.language).receiver(owner)
             return self.member(owner, expression.name, called=expression.called, typed=typed)
         module = self.module(unit, expression)
         if expression.name in (None, "*") or isinstance(module, Missing):

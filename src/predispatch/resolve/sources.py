@@ -1,5 +1,7 @@
 """The facts of files, and of the code that is planned for them."""
 
+from contextlib import suppress
+
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Excerpt
@@ -77,6 +79,14 @@ def mentions(ground: Ground, path: str, *words: str) -> bool:
     except OutOfReach:
         return True
     return all(any(word in text for text in texts) for word in words)
+
+
+def text_of(ground: Ground, path: str) -> str:
+    """A file's text, as far as it can be read, and then its planned code."""
+    texts = [each.text for change in ground.changes(path) for each in change.snippets]
+    with suppress(OutOfReach):
+        texts.insert(0, ground.text(path))
+    return "\n".join(texts)
 
 
 def cite_line(ground: Ground, unit: Unit, line: int) -> Excerpt:

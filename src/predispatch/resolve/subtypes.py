@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.resolve.find import FILES, files_with, type_of
 from predispatch.resolve.members import bases
+from predispatch.resolve.sources import text_of
 from predispatch.resolve.values import Found, Instance, Symbol, Type
 from predispatch.syntax.expressions import Member, Name, last_name
 from predispatch.syntax.facts import TYPES
@@ -36,7 +37,7 @@ def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], depth: int = 4) -> I
         rf"\b(?:class|extends)\b[^\n]{{0,200}}\b{re.escape(title)}\b|^\s*{re.escape(title)}\b[^\n=(:]*$", re.M
     )
     for path in files_with(code, title, language):
-        for unit in code.layers(path) if code.ground.changes(path) or inherits.search(code.ground.text(path)) else ():
+        for unit in code.layers(path) if inherits.search(text_of(code.ground, path)) else ():
             for _, each in unit.facts.walk():
                 if each.sort in TYPES and any(last_name(base) == title for base in each.bases):
                     kind = type_of(code, Symbol(unit, each))
@@ -48,11 +49,11 @@ def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], depth: int = 4) -> I
 def _stores(code: "Resolver", path: str, name: str, owner: Type | Instance) -> bool:
     """Whether a file assigns this member to something that may be of the type."""
     stores = re.compile(
-        rf"""(?<!\bself)(?<!\bthis)\.{re.escape(name)}\s*(?:=(?!=)|,.* = )|setattr\([^\n]*["']{re.escape(name)}["']"""
+        rf"""(?<!\bself)(?<!\bthis)\.{re.escape(name)}\s*(?:=(?!=)|,.{{0,80}} = )"""
+        rf"""|setattr\([^\n]{{0,80}}["']{re.escape(name)}["']"""
     )
     for unit in code.layers(path):
-        text = unit.snippet.text if unit.snippet else code.ground.text(path)
-        if not (found := stores.search(text)):
+        if not (found := stores.search(text_of(code.ground, path))):
             continue
         if found[0].startswith("setattr") or unit.facts.language != "python":
             return True

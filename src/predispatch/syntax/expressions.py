@@ -70,6 +70,7 @@ class Operation(StrEnum):
     UNWRAP = "unwrap"  # Rust's `?`, or the inside of a `Some` or `Ok` pattern
     ITEM = "item"  # `a[i]`
     EACH = "each"  # a loop's variable
+    PASSED = "passed"  # what `map` and its like give to their callback
     ENTER = "enter"  # `with a as b`
     PART = "part"  # one of several results, or one place of a tuple
     INSTANCE = "instance"  # a value of the type given, as after a cast

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member
+from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member, last_name
 
 
 class Sort(StrEnum):
@@ -67,6 +67,11 @@ class Definition:
     open: bool = False  # has members or parameters that are not listed
 
     @property
+    def marks(self) -> set[str]:
+        """The last name of each decorator."""
+        return {last_name(each) for each in self.decorators}
+
+    @property
     def literal(self) -> Literal | None:
         """A constant's value."""
         return self.value if isinstance(self.value, Literal) and self.sort is not Sort.FUNCTION else None
@@ -79,6 +84,10 @@ class Scope:
     name: str = ""
     names: dict[str, list[Definition]] = field(default_factory=dict)
     stars: list[Import] = field(default_factory=list)
+
+
+# As a guard's name: the fields that any constructor is given.
+FIELDS = "<fields>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +114,8 @@ class Facts:
     loose: tuple[Definition, ...] = ()
     guards: tuple[Guard, ...] = ()
     package: str = ""
-    # The scopes whose names are not all listed, because code makes some.
-    open: frozenset[int] = frozenset()
+    # The scopes whose names are not all listed, each with the macros or other code that make some.
+    open: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     # The first and last line of each stretch that did not parse.
     errors: tuple[tuple[int, int], ...] = ()
 

@@ -52,4 +52,4 @@ def _read(root: "Node", dialect: str, *, bodies: bool, snippet: bool) -> Facts:
     try:
         return load(dialect)[1](bodies=bodies, snippet=snippet).read(root)
     except RecursionError:
-        return Facts(DIALECTS[dialect].language, open=frozenset({0}), errors=((1, root.end_point[0] + 1),))
+        return Facts(DIALECTS[dialect].language, open={0: ("nesting",)}, errors=((1, root.end_point[0] + 1),))

@@ -18,7 +18,7 @@ from predispatch.syntax.expressions import (
     Step,
     last_name,
 )
-from predispatch.syntax.facts import Definition, Parameter, Passing, Sort
+from predispatch.syntax.facts import FIELDS, Definition, Parameter, Passing, Sort
 from predispatch.syntax.python_expressions import PythonExpressions
 from predispatch.syntax.reader import end_of, first, has, line_of, parts, text_of
 
@@ -257,9 +257,9 @@ class PythonReader(PythonExpressions):
 
     def on_with_statement(self, node: "Node") -> None:
         heading = text_of(first(node))
-        if _RAISES.search(heading) and (
-            _EXPECTS_FAILURE.search(heading) or re.search(r"\b(Exception|ValueError)", heading)
-        ):
+        if _RAISES.search(heading) and re.search(r"\b(?:Exception|ValueError)\b", heading):
+            self.guard(node, FIELDS)  # pydantic's error is one of these
+        if _RAISES.search(heading) and _EXPECTS_FAILURE.search(heading):
             self.guard(node)
         self.children(node)
 
@@ -272,7 +272,7 @@ class PythonReader(PythonExpressions):
         """A call that makes names which no statement shows."""
         subject = arguments[0].value if arguments else None
         if name == "globals" or (name in ("exec", "locals", "vars") and self.scope == 0):
-            self.open.add(0)
+            self.leave_open(0, name)
         elif name in ("setattr", "__setattr__", "vars") and isinstance(subject, Name) and subject.name == self.receiver:
             key = arguments[1].value if len(arguments) > 1 else None
             if isinstance(key, Literal) and key.string:

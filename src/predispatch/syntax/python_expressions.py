@@ -28,6 +28,10 @@ _NARROWS = re.compile(r"isinstance|issubclass|hasattr|getattr|callable|type|asse
 _SPREADS = ("list_splat", "dictionary_splat", "ellipsis")
 
 
+def _is_read(item: "Node") -> bool:
+    return item.parent is not None and item.parent.type == "attribute"
+
+
 class PythonExpressions(Reader):
     language = "python"
 
@@ -53,8 +57,8 @@ class PythonExpressions(Reader):
         if isinstance(found, Member) and found.name in ("__dict__", "modules"):
             if dotted(found) == "self.__dict__":
                 self.open_class()
-            elif node.parent and text_of(node.parent).startswith("sys.modules["):
-                self.open.add(0)
+            elif node.parent and text_of(node.parent).startswith("sys.modules[") and not _is_read(node.parent):
+                self.leave_open(0, "sys.modules")
         return found
 
     def open_class(self) -> None:
@@ -62,7 +66,7 @@ class PythonExpressions(Reader):
         while scope and self.scopes[scope].sort is not Sort.CLASS:
             scope = self.scopes[scope].parent
         if scope:
-            self.open.add(scope)
+            self.leave_open(scope, "setattr")
 
     def on_call(self, node: "Node") -> Expression:
         function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
@@ -120,9 +124,8 @@ class PythonExpressions(Reader):
 
     def on_list_comprehension(self, node: "Node") -> Expression:
         with self.inside(None):
-            for child in (*parts(node)[1:], first(node)):
-                self.visit(child)
-        return Generic("list", ())
+            *_, item = [self.visit(each) for each in (*parts(node)[1:], first(node))]
+        return Generic("dict" if node.type == "dictionary_comprehension" else "list", (item,))
 
     on_set_comprehension = on_dictionary_comprehension = on_generator_expression = on_list_comprehension
 

@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from predispatch.syntax.expressions import Argument, Call, Expression, Form, Import, Literal, Member, Name, last_name
+from predispatch.syntax.expressions import (
+    Argument,
+    Call,
+    Expression,
+    Form,
+    Import,
+    Literal,
+    Member,
+    Name,
+    Operation,
+    Step,
+)
 from predispatch.syntax.facts import Definition, Facts, Guard, Scope, Sort
 
 if TYPE_CHECKING:
@@ -74,8 +85,9 @@ class Reader:
         self.exports: dict[str, tuple[Definition, ...]] = {}
         self.loose: list[Definition] = []
         self.guards: list[Guard] = []
-        self.open: set[int] = set()
+        self.open: dict[int, tuple[str, ...]] = {}
         self.package = ""
+        self.passed: dict[int, Expression] = {}
 
     @staticmethod
     def prepare(text: str) -> str:
@@ -94,7 +106,7 @@ class Reader:
             tuple(self.loose),
             tuple(self.guards),
             self.package,
-            frozenset(self.open),
+            self.open,
             tuple((line_of(node), end_of(node)) for node in errors(root)),
         )
 
@@ -204,13 +216,21 @@ class Reader:
         comments = (child for child in node.named_children if child.is_extra)
         return self.snippet and any(ELISION.search(text_of(comment)) for comment in comments)
 
+    def pass_items(self, container: Expression, callback: "Node | None") -> None:
+        """The callback's first parameter is each item of the container."""
+        if callback is not None:
+            self.passed[callback.id] = Step(Operation.PASSED, container)
+
+    def leave_open(self, scope: int, maker: str) -> None:
+        self.open[scope] = (*self.open.get(scope, ()), maker)
+
     def narrow(self, subject: Expression, node: "Node") -> None:
         """From here on, the value may be of a narrower type than it was declared with."""
-        if name := last_name(subject):
-            self.guards.append(Guard(line_of(node), self.frame.end_line, name))
+        if isinstance(subject, Name | Member):
+            self.guards.append(Guard(line_of(node), self.frame.end_line, subject.name))
 
-    def guard(self, node: "Node") -> None:
-        self.guards.append(Guard(line_of(node), end_of(node)))
+    def guard(self, node: "Node", name: str | None = None) -> None:
+        self.guards.append(Guard(line_of(node), end_of(node), name))
 
 
 def errors(root: "Node") -> "Iterator[Node]":

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from predispatch.syntax.expressions import Enclosing, Expression, Literal, Name, Operation, Step, last_name
+from predispatch.syntax.expressions import Choice, Enclosing, Expression, Literal, Name, Operation, Step, last_name
 from predispatch.syntax.facts import Definition, Parameter, Sort
 from predispatch.syntax.reader import WRAPPER, end_of, first, has, line_of, parts, text_of
 from predispatch.syntax.rust_expressions import RustExpressions
@@ -76,10 +76,13 @@ class RustReader(RustExpressions):
             self.children(body)
         self.bind(self.define(node, Sort.MODULE, body=scope, members=self.bound(scope)))
 
-    def on_macro_invocation(self, node: "Node") -> None:
+    def on_macro_invocation(self, node: "Node") -> Expression:
         statement = node.parent is not None and node.parent.type in ("source_file", "declaration_list")
+        if text_of(node).startswith(("unreachable!", "bail!", "todo!", "unimplemented!", "anyhow::bail!")):
+            return Choice(())
         if self.scopes[self.scope].sort in (Sort.MODULE, Sort.CLASS) and (statement or _is_statement(node)):
-            self.open.add(self.scope)
+            self.leave_open(self.scope, text_of(node.child_by_field_name("macro")).rpartition(":")[2])
+        return None
 
     def on_macro_definition(self, node: "Node") -> None:
         self.bind(self.define(node, Sort.VARIABLE, public=True))

@@ -3,12 +3,15 @@
 import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.text import words
 from predispatch.syntax.expressions import (
     Argument,
+    Choice,
     Expression,
     Form,
     Generic,
     Literal,
+    Member,
     Operation,
     Step,
     last_name,
@@ -22,6 +25,11 @@ if TYPE_CHECKING:
 # Macros whose arguments are plain expressions. The grammar leaves a macro's arguments unread.
 _CALL_MACROS = re.compile(r"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic)!(?=\()")
 _VEC_MACRO = re.compile(r"(?<![\w:])vec!(?=\[)")
+_ON_EACH = words(
+    "map and_then filter filter_map flat_map find find_map position any all for_each retain is_some_and sort_by "
+    "sort_by_key max_by max_by_key min_by min_by_key"
+)
+_NEVER = Choice(())  # the value of what leaves the block
 _PATHS = ("scoped_identifier", "scoped_type_identifier")
 
 
@@ -32,7 +40,7 @@ class RustExpressions(Reader):
     on_integer_literal = on_float_literal = on_boolean_literal = Reader.literal
     on_parenthesized_expression = on_reference_expression = on_reference_type = Reader.inner
     on_dynamic_type = on_abstract_type = Reader.inner
-    on_block = on_while_expression = Reader.block
+    on_while_expression = Reader.block
     on_line_comment = on_block_comment = on_attribute_item = on_inner_attribute_item = on_lifetime = Reader.skip
     on_label = on_token_tree = Reader.skip
 
@@ -73,7 +81,7 @@ class RustExpressions(Reader):
     on_raw_string_literal = on_string_literal
 
     def on_unary_expression(self, node: "Node") -> Expression:
-        return self.signed(node)
+        return self.inner(node) if has(node, "*") else self.signed(node)
 
     def on_field_expression(self, node: "Node", called: bool = False) -> Expression:
         owner, name = self.field(node, "value"), node.child_by_field_name("field")
@@ -90,9 +98,11 @@ class RustExpressions(Reader):
         method = function.type == "field_expression"
         callee = self.on_field_expression(function, called=True) if method else self.visit(function)
         given = [each for each in parts(listed) if each.type != "attribute_item"]
+        if method and isinstance(callee, Member) and callee.name in _ON_EACH:
+            self.pass_items(callee.owner, first(listed))
         arguments = [Argument(None, self.visit(each), line_of(each)) for each in given]
         if not method and _was_macro(function):
-            return None
+            return Choice(()) if text_of(function) == "panic_" else Generic("str", ())
         dots = any(text_of(each) in ("..", "...") for each in given)
         return self.call(callee, arguments, listed, spread=dots or has(listed, "attribute_item"))
 
@@ -118,12 +128,28 @@ class RustExpressions(Reader):
         owner, *_ = [self.visit(each) for each in parts(node)]
         return owner if has(node, "range_expression") else Step(Operation.ITEM, owner)
 
+    def on_block(self, node: "Node") -> Expression:
+        with self.inside(None):
+            values = [self.visit(each) for each in parts(node)]
+        return values[-1] if values else None
+
+    def on_expression_statement(self, node: "Node") -> Expression:
+        value = self.inner(node)
+        return value if value is _NEVER or not has(node, ";") else None
+
+    def on_return_expression(self, node: "Node") -> Expression:
+        self.children(node)
+        return _NEVER
+
+    on_break_expression = on_continue_expression = on_return_expression
+
     # Bindings.
 
     def on_let_declaration(self, node: "Node") -> None:
         value, kind = self.field(node, "value"), node.child_by_field_name("type")
         self.field(node, "alternative")
-        value = Step(Operation.INSTANCE, self.visit(kind)) if kind else value
+        annotation = Step(Operation.INSTANCE, self.visit(kind))
+        value = annotation if kind and text_of(kind) != "Vec<_>" else value
         self.pattern(node.child_by_field_name("pattern"), value, node.end_byte)
 
     on_let_condition = on_let_declaration
@@ -140,20 +166,22 @@ class RustExpressions(Reader):
             self.pattern(node.child_by_field_name("pattern"), each)
             self.field(node, "body")
 
-    def on_match_expression(self, node: "Node") -> None:
-        subject = self.field(node, "value")
+    def on_match_expression(self, node: "Node") -> Expression:
+        subject, values = self.field(node, "value"), []
         for arm in parts(node.child_by_field_name("body")):
             pattern = arm.child_by_field_name("pattern") or arm
             with self.inside(None):
                 self.pattern(first(pattern), subject)
                 self.field(pattern, "condition")
-                self.field(arm, "value")
+                values.append(self.field(arm, "value"))
+        return Choice(tuple(values))
 
     def on_closure_expression(self, node: "Node") -> None:
         with self.function(node):
-            for child in parts(node.child_by_field_name("parameters")):
+            for index, child in enumerate(parts(node.child_by_field_name("parameters"))):
+                passed = None if index else self.passed.get(node.id)
                 kind = Step(Operation.INSTANCE, self.field(child, "type")) if child.type == "parameter" else None
-                self.pattern(child.child_by_field_name("pattern") if kind else child, kind)
+                self.pattern(child.child_by_field_name("pattern") if kind else child, kind or passed)
             self.field(node, "body")
 
     def pattern(self, node: "Node | None", value: Expression, at: int = 0) -> None:

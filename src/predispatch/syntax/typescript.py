@@ -66,7 +66,7 @@ class TypeScriptReader(TypeScriptExpressions):
         elif has(node, "default"):
             self.export("default", self.field(node, "value"), line_of(node))
         elif has(node, "="):
-            self.open.add(self.scope)
+            self.leave_open(self.scope, "export =")
         elif source is not None and has(node, "*"):
             self.imported(text_of(source)[1:-1], "*", node)
         else:
@@ -82,8 +82,6 @@ class TypeScriptReader(TypeScriptExpressions):
     def export(self, name: str, value: Expression, line: int) -> None:
         if self.scope == 0:
             self.exports.setdefault(name, (Definition(name, Sort.IMPORT, line, line, value=value),))
-        else:
-            self.open.add(self.scope)
 
     def common_export(self, target: str, value: Expression, line: int) -> None:
         """`module.exports = ...` and `exports.name = ...`."""
@@ -93,7 +91,7 @@ class TypeScriptReader(TypeScriptExpressions):
         for entry, given, at in (*entries, ("default", None, line)):
             self.exports.setdefault(entry, (Definition(entry, Sort.IMPORT, at, at, value=given),))
         if not name and (listed is None or listed.open):
-            self.open.add(0)
+            self.leave_open(0, "module.exports")
 
     # Declarations.
 

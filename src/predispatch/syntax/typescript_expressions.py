@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.text import words
 from predispatch.syntax.expressions import (
     Argument,
     Choice,
@@ -11,12 +12,13 @@ from predispatch.syntax.expressions import (
     Generic,
     Inline,
     Literal,
+    Member,
     Operation,
     Step,
     dotted,
     last_name,
 )
-from predispatch.syntax.facts import Sort
+from predispatch.syntax.facts import Guard, Sort
 from predispatch.syntax.reader import Reader, first, has, line_of, parts, text_of
 from predispatch.syntax.typescript_types import TypeScriptTypes
 
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NARROWS = re.compile(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
-_MOCKS = re.compile(r"(?:vi|jest)\.(?:mock|doMock|unmock|importActual|requireActual|importMock|requireMock)")
-_EXPECTS_ABSENCE = re.compile(r"toBeUndefined|toThrow\w*")
+_LOADS = ("require", "vi.importActual", "jest.requireActual")
+_ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted")
 
 
 class TypeScriptExpressions(TypeScriptTypes):
@@ -47,18 +49,16 @@ class TypeScriptExpressions(TypeScriptTypes):
             return self.children(node)
         method = function.type == "member_expression"
         callee = self.on_member_expression(function, called=True) if method else self.visit(function)
+        if isinstance(callee, Member) and callee.name in _ON_EACH:
+            self.pass_items(callee.owner, first(listed))
         arguments, name = self.arguments(listed), last_name(callee)
         subject = arguments[0].value if arguments else None
-        loads = function.type == "import" or dotted(callee) == "require"
-        if isinstance(subject, Literal) and subject.string and (loads or _MOCKS.fullmatch(dotted(callee))):
-            imported = self.imported(subject.string, None, first(listed) or node)
-            if "virtual" in text_of(parts(listed)[-1])[:20]:
-                self.guard(node)
-            return imported if loads else None
+        if isinstance(subject, Literal) and subject.string and (function.type == "import" or dotted(callee) in _LOADS):
+            return self.imported(subject.string, None, first(listed) or node)
         if _NARROWS.fullmatch(name):
             self.narrow(subject, node)
-        elif _EXPECTS_ABSENCE.fullmatch(name):
-            self.guard(node)
+        elif name == "toBeUndefined" or has(node, "?.") or has(node, "optional_chain"):
+            self.guards.append(Guard(line_of(node), line_of(listed)))
         return self.call(callee, arguments, listed, spread=has(listed, "spread_element"))
 
     def on_new_expression(self, node: "Node") -> Expression:

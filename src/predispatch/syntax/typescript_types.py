@@ -129,7 +129,8 @@ class TypeScriptTypes(Reader):
         with self.function(node, name) as frame:
             self.bind_this(node)
             self.field(node, "type_parameters")
-            every = [self.parameter(each) for each in ([single] if single else parts(listed))]
+            given = enumerate([single] if single else parts(listed))
+            every = [self.parameter(each, None if index else self.passed.get(node.id)) for index, each in given]
             returns = self.visit(result)
             # Without an annotation, the body is what tells the result. A constructor's may add members.
             if body is not None and (self.bodies or result is None):
@@ -156,11 +157,11 @@ class TypeScriptTypes(Reader):
         if node.type != "arrow_function" and not in_class:
             self.bind(Definition("this", Sort.VARIABLE, line_of(node), line_of(node)))
 
-    def parameter(self, node: "Node") -> Parameter:
+    def parameter(self, node: "Node", passed: Expression) -> Parameter:
         pattern, kind = node.child_by_field_name("pattern") or node, node.child_by_field_name("type")
         default, annotation, rest = node.child_by_field_name("value"), self.visit(kind), pattern.type == "rest_pattern"
         self.visit(default)
-        self.pattern(first(pattern) if rest else pattern, Step(Operation.INSTANCE, annotation) if kind else None)
+        self.pattern(first(pattern) if rest else pattern, Step(Operation.INSTANCE, annotation) if kind else passed)
         optional = (
             rest or default is not None or node.type == "optional_parameter" or "void" in text_of(kind).split()[:2]
         )

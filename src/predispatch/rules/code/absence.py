@@ -88,7 +88,8 @@ def homes(site: Site, answer: Missing) -> tuple[str, ...]:
 
 def _promise(site: Site, readings: tuple[Reading, ...], answer: Missing) -> Excerpt | None:
     if answer.owner is None:
-        return promised_file(readings, answer.path)
+        shared = site.case.neighbours.shared() if readings is site.readings else ()
+        return promised_file((*readings, *shared), answer.path, edited=readings is site.readings)
     paths = homes(site, answer)
     return promise_of(site, readings, answer.name, paths) or (
         unshown_change(readings, paths) if readings is site.readings else None

@@ -6,7 +6,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.near import nearest
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
-from predispatch.core.text import counted
+from predispatch.core.text import counted, split_lines
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
 from predispatch.resolve.sources import cite_line
@@ -16,8 +16,9 @@ from predispatch.rules.code.absence import sentence
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.promises import garbled_definition, promise_of, reshaping, unshown_change
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.syntax.expressions import Argument, Call, Member, Name, last_name
-from predispatch.syntax.facts import Sort
+from predispatch.syntax.expressions import Argument, Call, Member, last_name
+from predispatch.syntax.facts import FIELDS, Sort
+from predispatch.syntax.reader import ELISION
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -48,9 +49,17 @@ def _current(site: Site, every: list[Signature]) -> list[Signature]:
         unit = each.symbol.unit
         if newest.get(unit.path, unit) is unit:
             kept.append(each)
-            if unit.path and not each.open and _replaces(site, unit):
+            if unit.path and _replaces(site, unit) and not _abridged(each, every):
                 newest[unit.path] = unit
     return kept
+
+
+def _abridged(signature: Signature, every: list[Signature]) -> bool:
+    """Whether a planned version may leave parameters out only for short, as it does with its body."""
+    unit, definition = signature.symbol.unit, signature.symbol.definition
+    lines = split_lines(unit.snippet.text if unit.snippet else "")[definition.line - 1 : definition.end_line]
+    sketch = any(ELISION.search(line) for line in lines if line.lstrip().startswith(("#", "//", "...", "/*")))
+    return signature.open or (sketch and any(len(each.parameters) > len(signature.parameters) for each in every))
 
 
 def _replaces(site: Site, unit: Unit) -> bool:
@@ -97,13 +106,7 @@ def _fits(site: Site, call: Call) -> bool:
 
 
 def _receiver(call: Call) -> str | None:
-    return (
-        last_name(call.callee.owner)
-        if isinstance(call.callee, Member)
-        else call.callee.name
-        if isinstance(call.callee, Name)
-        else None
-    )
+    return last_name(call.callee.owner if isinstance(call.callee, Member) else call.callee)
 
 
 def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str]) -> Ruling:
@@ -116,7 +119,14 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     fix = f"Call it as `{name}({spelled(signature)})`, or add a step that changes it."
     fix = f"Did you mean `{near[0]}`? {fix}" if near and not signature.record else fix
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
-    finding = Finding(site.claim(name, call.line), call.line, reason, evidence, fix, receiver=_receiver(call))
+    finding = Finding(
+        site.claim(name, call.line),
+        call.line,
+        reason,
+        evidence,
+        fix,
+        receiver=FIELDS if signature.record else _receiver(call),
+    )
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
         added = (promise_of(site, readings, each.name or "", (path,)) for each in wrong.unknown if not signature.record)
@@ -156,7 +166,7 @@ def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argum
     near = nearest(name, (each.name for each in signature.parameters if each.name not in given), cutoff=60)
     fix = f"Did you mean `{near[0]}`?" if near else f"Its fields are `{spelled(signature)}`."
     reason, evidence = f"`{last_name(call)}` has no field `{name}`.", (site.cite(signature.symbol),)
-    finding = Finding(site.claim(name, argument.line), argument.line, reason, evidence, fix)
+    finding = Finding(site.claim(name, argument.line), argument.line, reason, evidence, fix, receiver=FIELDS)
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
         return promise_of(site, readings, name, paths) or (

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from predispatch.core.ruling import Ruling
-from predispatch.resolve.values import Lookup, Missing, Module, Unit, options_of
+from predispatch.resolve.values import Lookup, Missing, Module, Unit, Unknown, options_of
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Call, Import, Literal, dotted
+from predispatch.syntax.languages import language_of
 
 _BY_PATH = re.compile(r"(?:\w+\.)*(?:(?:mock\w*\.|^)patch(?:\.dict|\.multiple)?|monkeypatch\.(?:setattr|delattr))")
 _BY_OWNER = re.compile(r"(?:\w+\.)*(?:patch\.object|monkeypatch\.(?:setattr|delattr)|mocker\.spy|(?:vi|jest)\.spyOn)")
+_MODULE = re.compile(r"(?:vi|jest)\.(?:mock|doMock)")
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
 
 
@@ -32,6 +34,8 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     name = second.value.string if second and isinstance(second.value, Literal) else None
     if target and _DOTTED.fullmatch(target) and _BY_PATH.fullmatch(callee) and site.unit.facts.language == "python":
         ruling = rule_name(site, target, first.line, partial(_by_path, target))
+    elif target and _MODULE.fullmatch(callee) and not _is_virtual(call):
+        ruling = rule_name(site, target, first.line, partial(_module, target))
     elif second and name and not target and _BY_OWNER.fullmatch(callee):
         ruling = rule_name(
             site, name, second.line, lambda at: at.code.member(at.code.value(at.unit, first.value), name)
@@ -40,6 +44,20 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
         return
     if ruling:
         yield ruling
+
+
+def _is_virtual(call: Call) -> bool:
+    return len(call.arguments) > 2
+
+
+def _module(target: str, site: Site) -> Lookup:
+    answer = site.code.module(site.unit, Import(target, None, 1))
+    # A runner lets such a mock pass, and then the real module runs. A plan that copies it makes nothing worse.
+    if isinstance(answer, Missing) and any(
+        "mock(" in each.excerpt for each in site.code.ground.search(target) if language_of(each.path)
+    ):
+        return Unknown(f"there is no module `{target}`, but existing tests mock it too")
+    return answer
 
 
 def _by_path(target: str, site: Site) -> Lookup:

@@ -25,6 +25,7 @@ _RESHAPES = re.compile(
     r"constructor|overload\w*|required|inject\w*)\b",
     re.I,
 )
+_ASKS = re.compile(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
 _FIELDS = re.compile(r"\b(?:remov|drop|delet|renam|replac)\w+", re.I)
 
 
@@ -58,7 +59,9 @@ def promise_of(site: Site, readings: Iterable[Reading], name: str, paths: tuple[
     for reading in readings:
         edits = touches(reading, paths)
         for sentence in naming(reading, name):
-            if (_MAKES.search(sentence.masked) and not _only_uses(sentence, name)) or (edits and _is_item(sentence)):
+            if _only_uses(sentence, name) or _ASKS.search(sentence.masked):
+                continue
+            if _MAKES.search(sentence.masked) or (edits and _is_item(sentence)):
                 return _said(reading, sentence)
         for snippet in reading.snippets:
             if name in snippet.text and (line := _shown(site, snippet, name, paths, edits)):
@@ -147,14 +150,21 @@ def reshaping(readings: Iterable[Reading], names: Iterable[str], fields: Iterabl
     return None
 
 
-def promised_file(readings: Iterable[Reading], expected: str) -> Excerpt | None:
-    """Where a packet makes a file that may be the module, under a path that is written from another folder."""
+def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:
+    """Where a packet makes a file that may be the module, under a path that is written from another folder.
+
+    With `edited`, a file that is to be edited although it is not there counts too: that is the path's fault.
+    """
     wanted = "/" + _stem(expected)
     for reading in readings:
         for change in reading.changes:
             made = "/" + _stem(change.path)
             alike = wanted.endswith(made) or made.endswith(wanted) or made.startswith(wanted + "/")
-            if alike and change.action is not Action.DELETE and not reading.ground.base.exists(change.path):
+            if (
+                alike
+                and change.action not in (Action.DELETE, None if edited else Action.EDIT)
+                and not reading.ground.base.exists(change.path)
+            ):
                 return Excerpt(change.source, change.line, change.quote)
         for sentence in naming(reading, posixpath.basename(wanted)):
             if re.search(

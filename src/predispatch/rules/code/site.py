@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from predispatch.claims.embedded import embedded
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Claim
@@ -38,7 +39,7 @@ class Site:
     def readings(self) -> tuple[Reading, ...]:
         """The packets whose work this snippet may count on."""
         neighbours = self.case.neighbours
-        return (self.case.reading, *neighbours.earlier(), *(neighbours.later() if self.case.reading.shared else ()))
+        return (self.case.reading, *neighbours.earlier())
 
     def claim(self, subject: str, line: int) -> Claim:
         line = min(line, len(self.lines))
@@ -57,7 +58,9 @@ class Site:
 
 def sites(case: Case) -> Iterator[Site]:
     """Each block of new code in a language that is parsed."""
-    shown = [each for each in case.reading.snippets if each.role is Role.NEW and each.text.strip()]
+    shown = [
+        each for each in (*case.reading.snippets, *case.found(embedded)) if each.role is Role.NEW and each.text.strip()
+    ]
     if not shown:
         return
     code = case.after.memo(("code", case.reading), lambda: Resolver(case.after, _companions(case)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.resolve.language import Signature
 from predispatch.resolve.members import bases, lineage, own
-from predispatch.resolve.python_library import DATACLASSES, KEEPS_MEMBERS, MODELS, SETTINGS, base_members
+from predispatch.resolve.python.library import DATACLASSES, KEEPS_MEMBERS, MODELS, SETTINGS, base_members
 from predispatch.resolve.records import record_signatures
 from predispatch.resolve.values import Foreign, Function, Instance, Symbol, Type, Unknown, Value
 from predispatch.syntax.expressions import Call, Expression, Generic, Literal, dotted, last_name

@@ -1,16 +1,19 @@
-"""Python's modules, classes and fixtures."""
+"""Python's modules and classes."""
 
 import builtins
 from collections.abc import Collection
 
-from predispatch.ground.tree import parents
-from predispatch.resolve import python_library as library
-from predispatch.resolve.evaluate import apply, returned
+from predispatch.ground.tree import parents as parents
+from predispatch.resolve.evaluate import apply as apply
+from predispatch.resolve.evaluate import returned
 from predispatch.resolve.language import Language, Signature
-from predispatch.resolve.members import bases, lineage, own
+from predispatch.resolve.members import bases as bases
+from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred
-from predispatch.resolve.python_modules import built, child, find_module, folder_of, join
-from predispatch.resolve.python_records import allows_extra, altered, constructors
+from predispatch.resolve.python import library, results
+from predispatch.resolve.python.fixtures import fixture_value
+from predispatch.resolve.python.modules import built, child, find_module, folder_of, join, shared
+from predispatch.resolve.python.records import allows_extra, altered, constructors
 from predispatch.resolve.values import (
     UNKNOWN,
     Foreign,
@@ -27,18 +30,19 @@ from predispatch.resolve.values import (
     Value,
     either,
     instance_of,
-    options_of,
 )
-from predispatch.syntax.expressions import Call, Import, Literal, Member, Name, Operation, dotted, last_name
-from predispatch.syntax.facts import Definition, Passing, Sort
-
-
-def _marks(definition: Definition) -> set[str]:
-    return {last_name(each) for each in definition.decorators}
+from predispatch.resolve.values import options_of as options_of
+from predispatch.syntax.expressions import Call, Import, Name, dotted, last_name
+from predispatch.syntax.expressions import Literal as Literal
+from predispatch.syntax.expressions import Member as Member
+from predispatch.syntax.expressions import Operation as Operation
+from predispatch.syntax.facts import Definition as Definition
+from predispatch.syntax.facts import Passing, Sort
 
 
 class Python(Language):
     dynamic = True
+    call_member = "__call__"
 
     def module(self, unit: Unit, imported: Import) -> Lookup:
         key = ("python module", imported.module, unit.path and unit.path.rpartition("/")[0] + "/")
@@ -47,7 +51,8 @@ class Python(Language):
     def exported(self, module: Module, name: str, typed: bool) -> Lookup:
         folder = folder_of(module)
         inner = None if folder is None else child(self.ground, folder, name)
-        places = [(unit, 0) for unit in self.code.layers(module.path)] if module.path != folder else []
+        file = join(folder, "__init__.py") if module.path == folder else module.path
+        places = [(unit, 0) for unit in self.code.layers(file)]
         found = declared(self.code, places, name, typed)
         if inner and (found is None or all(each.definition.sort is Sort.IMPORT for each in found.symbols)):
             # `from .load import load` puts a function where the module was, and `import a.load` puts it back.
@@ -59,7 +64,7 @@ class Python(Language):
             return Foreign(f"module.{name}")
         if declared(self.code, places, "__getattr__", False):
             return Unknown(f"`{module.path}` makes names with `__getattr__`")
-        made = built(self.ground, join(folder, name)) if folder is not None else None
+        made = None if folder is None else built(self.ground, join(folder, name)) or shared(self.ground, module, name)
         return made or (Missing(name, module) if module.path == folder else absent(self.code, module, places, name))
 
     def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
@@ -72,34 +77,7 @@ class Python(Language):
         return Foreign(name) if hasattr(builtins, name) else None
 
     def parameter(self, unit: Unit, scope: int, name: str) -> Value | None:
-        """pytest passes the nearest fixture of that name."""
-        around = unit.facts.scopes[scope]
-        test = unit.facts.scopes[around.parent or 0].names.get(around.name, unit.facts.loose)
-        test = [each for each in test if each.body == scope]
-        if not test or not (around.name.startswith("test") or "fixture" in _marks(test[0])) or name == around.name:
-            return None
-        given = (each.value for mark in test[0].decorators if isinstance(mark, Call) for each in mark.arguments[:1])
-        if any(not isinstance(each, Literal) or name in each.text for each in given) or "patch" in _marks(test[0]):
-            return None
-        files = [unit.path, *(join(folder, "conftest.py") for folder in parents(unit.path))] if unit.path else []
-        layers = ([(each, 0) for each in self.code.layers(path)] for path in files if self.ground.is_file(path))
-        for places in ([(unit, around.parent or 0)], [(unit, 0)], *layers):
-            if found := declared(self.code, places, name, False):
-                return self._provided(self.code.settle(found))
-        return None
-
-    def _provided(self, fixture: Value) -> Value | None:
-        if not isinstance(fixture, Function) or "fixture" not in _marks(fixture.symbols[0].definition):
-            return None
-        unit, definition = fixture.symbols[0].unit, fixture.symbols[0].definition
-        made = self.code.value(unit, definition.value)
-        value = self.code.instance(unit, definition.type) if definition.annotated else made
-        if isinstance(made, Foreign) and made.name == "yield":
-            return either(
-                apply(self.code, Operation.EACH, each) if isinstance(each, Foreign) else each
-                for each in options_of(value)
-            )
-        return value
+        return fixture_value(self.code, unit, scope, name)
 
     def base_members(self, base: Foreign) -> Collection[str] | None:
         return library.base_members(base.name)
@@ -118,7 +96,7 @@ class Python(Language):
         return next((why for each in owner.symbols if (why := altered(each.definition))), None)
 
     def member_value(self, symbols: tuple[Symbol, ...], owner: Type | Instance) -> Value | None:
-        getters = tuple(each for each in symbols if _marks(each.definition) & library.PROPERTIES)
+        getters = tuple(each for each in symbols if each.definition.marks & library.PROPERTIES)
         if getters:
             values = (returned(self.code, Function(getters, owner), each) for each in getters)
             return either(values) if isinstance(owner, Instance) else Foreign("property")
@@ -135,74 +113,22 @@ class Python(Language):
         return None
 
     def library_type(self, name: Foreign) -> Value:
-        last, arguments = name.last, name.arguments
-        if last in ("Any", "object") or last.endswith("()") or (last in library.TRANSPARENT and not arguments):
-            return UNKNOWN
-        if last in library.TRANSPARENT or last == "Union":
-            return either(arguments if last == "Union" else arguments[:1])
-        if last in ("type", "Type"):
-            return Unknown("it may be any subclass")
-        if last in ("Awaitable", "Coroutine"):
-            return Foreign("Future", arguments[-1:])
-        if last in ("tuple", "Tuple"):
-            return (
-                Foreign("list", arguments[:1])
-                if arguments[1:] == (Foreign("literal"),)
-                else Foreign("tuple", arguments)
-            )
-        kind = (
-            "list"
-            if last in library.LISTS
-            else "dict"
-            if last in library.DICTS
-            else last
-            if last == "Callable"
-            else name.name
-        )
-        return Foreign(kind, arguments)
+        return results.library_type(name)
 
     def result(self, unit: Unit, call: Call) -> Value | None:
-        callee, first = call.callee, next((each.value for each in call.arguments), None)
-        if isinstance(callee, Name) and self.code.value(unit, callee) == Foreign(callee.name):
-            return self._builtin_result(unit, callee, self.code.value(unit, first))
-        if not isinstance(callee, Member):
-            return None
-        owner = self.code.value(unit, callee.owner)
-        if isinstance(owner, Foreign) and owner.name == "dict" and len(owner.arguments) == 2:
-            item, pair = owner.arguments[1], Foreign("tuple", owner.arguments)
-            single = item if len(call.arguments) == 1 else UNKNOWN
-            return {
-                "get": single,
-                "pop": single,
-                "values": Foreign("list", (item,)),
-                "items": Foreign("list", (pair,)),
-            }.get(callee.name)
-        copies = callee.name in ("model_copy", "model_validate", "model_validate_json", "model_construct", "_replace")
-        return instance_of(owner) if copies and isinstance(owner, Type | Instance) else None
-
-    def _builtin_result(self, unit: Unit, callee: Name, first: Value) -> Value | None:
-        if callee.name == "super":
-            around = self.code.value(unit, Name("self", callee.line, callee.scope, callee.at))
-            above = bases(self.code, around.symbols) if isinstance(around, Instance) else []
-            return instance_of(above[0]) if len(above) == 1 else UNKNOWN
-        item = apply(self.code, Operation.EACH, first) if isinstance(first, Foreign) else UNKNOWN
-        if callee.name == "enumerate":
-            return Foreign("list", (Foreign("tuple", (Foreign("int"), item)),))
-        if callee.name in ("list", "sorted", "reversed", "set", "tuple", "iter"):
-            return Foreign("list", (item,))
-        return UNKNOWN if callee.name in ("getattr", "next", "max", "min", "type") else None
+        return results.result(self.code, unit, call)
 
     def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
-        marks = _marks(symbol.definition)
+        marks = symbol.definition.marks
         if marks - library.KEEPS_SIGNATURE - library.PROPERTIES:
             return Unknown("a decorator may change what it returns")
         if isinstance(value, Foreign) and value.last == "Self":
             value = instance_of(function.owner) if function.owner else UNKNOWN
         if marks & library.CONTEXT_MANAGERS:
             return Foreign("context", value.arguments[:1]) if isinstance(value, Foreign) else UNKNOWN
-        yields = (isinstance(value, Foreign) and value.name == "yield") or last_name(symbol.definition.type).startswith(
-            "Async"
-        )
+        made = self.code.value(symbol.unit, symbol.definition.value) if symbol.definition.asynchronous else None
+        yields = isinstance(made, Foreign) and made.name == "yield"
+        yields |= last_name(symbol.definition.type).startswith("Async")
         return value if yields else super().returned(function, symbol, value)
 
     def signature(self, function: Function, symbol: Symbol) -> Signature | Unknown:
@@ -210,7 +136,7 @@ class Python(Language):
         for each in definition.decorators:
             if last_name(each) not in library.KEEPS_SIGNATURE or dotted(each) in ("patch", "mock.patch"):
                 return Unknown(f"the decorator `{dotted(each)}` may change what `{definition.name}` takes")
-        bound = isinstance(function.owner, Instance) or "classmethod" in _marks(definition)
+        bound = isinstance(function.owner, Instance) or "classmethod" in definition.marks
         skipped = definition.receiver and bound and parameters[0].passing is not Passing.REST
         return Signature(symbol, parameters[skipped:], open=definition.open)
 

@@ -1,13 +1,18 @@
 """The exports, classes and structural types of TypeScript and JavaScript."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from predispatch.resolve.evaluate import apply, returned
-from predispatch.resolve.language import Language, Signature, words
+from predispatch.core.text import words as words
+from predispatch.resolve.evaluate import apply
+from predispatch.resolve.evaluate import returned as returned
+from predispatch.resolve.language import Language, Signature
 from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred
-from predispatch.resolve.typescript_modules import find_module
+from predispatch.resolve.sources import text_of
+from predispatch.resolve.typescript import library
+from predispatch.resolve.typescript.modules import find_module
 from predispatch.resolve.values import (
     UNKNOWN,
     Foreign,
@@ -25,30 +30,13 @@ from predispatch.resolve.values import (
     either,
     options_of,
 )
-from predispatch.syntax.expressions import Call, Form, Import, Member, Operation
+from predispatch.syntax.expressions import Call, Form, Import, Member, Operation, dotted, last_name
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 
-_GLOBALS = words(
-    "Array ArrayBuffer AsyncGenerator AsyncIterable Awaited BigInt Boolean Buffer Date Error Function Generator "
-    "Intl Iterable JSON Map Math NaN NonNullable Number Object Omit Partial Pick Promise PromiseLike Proxy RangeError "
-    "Readonly ReadonlyArray ReadonlyMap ReadonlySet Record Reflect RegExp Required ReturnType Set String Symbol "
-    "TypeError URL URLSearchParams Uint8Array WeakMap WeakSet AbortController AbortSignal Request Response Headers "
-    "TextDecoder TextEncoder console document fetch globalThis localStorage navigator process require window parseInt "
-    "parseFloat isNaN setTimeout clearTimeout setInterval clearInterval structuredClone encodeURIComponent "
-    "decodeURIComponent describe it test expect vi jest beforeEach afterEach beforeAll afterAll"
+_ADDS_MEMBERS = re.compile(
+    r"Object\.(?:assign|definePropert\w+)\((?:this|\w+\.prototype)|\.prototype(?:\.\w+|\[\w+\]) = "
 )
-_OBJECT = words("constructor hasOwnProperty isPrototypeOf toString toLocaleString valueOf __proto__")
-_FUNCTION = frozenset({"name", "prototype", "length", "bind", "call", "apply"})
-_ERROR = frozenset({"name", "message", "stack", "cause", "captureStackTrace"})
-_EMITTER = words(
-    "on off once emit addListener removeListener removeAllListeners listeners rawListeners listenerCount eventNames "
-    "setMaxListeners getMaxListeners prependListener prependOnceListener"
-)
-_LISTS = ("Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "AsyncIterable", "Generator", "AsyncGenerator")
-# Types that have the members of their first argument, or some of them.
-_TRANSPARENT = ("Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit")
-_SAME_LIST = ("filter", "slice", "sort", "toSorted", "reverse", "values")
 
 
 def _is_plain(unit: Unit) -> bool:
@@ -60,6 +48,7 @@ def _is_plain(unit: Unit) -> bool:
 
 class TypeScript(Language):
     dynamic = True
+    call_member = "()"
 
     def module(self, unit: Unit, imported: Import) -> Lookup:
         key = ("typescript module", imported.module, unit.path and unit.path.rpartition("/")[0] + "/")
@@ -85,7 +74,7 @@ class TypeScript(Language):
         )
 
     def builtin(self, unit: Unit, name: str) -> Value | None:
-        return Foreign(name) if name in _GLOBALS else None
+        return Foreign(name) if name in library.GLOBALS else None
 
     def bases(self, symbol: Symbol) -> list[Value]:
         """A class extends a value, and an interface a type."""
@@ -95,13 +84,11 @@ class TypeScript(Language):
         return [Type(each.symbols) if isinstance(each, Instance) else each for each in every]
 
     def base_members(self, base: Foreign) -> Collection[str] | None:
-        if base.name in ("events.EventEmitter", "node:events.EventEmitter", "events.default", "node:events.default"):
-            return _EMITTER
-        return _ERROR if base.name in ("Error", "TypeError", "RangeError") else None
+        return library.BASES.get(base.name.removeprefix("node:"))
 
     def universal(self, owner: Type | Instance, name: str) -> bool:
         callable_ = isinstance(owner, Type) or any(each.name == "()" for each in owner.symbols[0].definition.members)
-        return name in _OBJECT or name.startswith("mock") or (callable_ and name in _FUNCTION)
+        return name in library.OBJECT or name.startswith("mock") or (callable_ and name in library.FUNCTION)
 
     def opaque(self, owner: Type | Instance, name: str, called: bool) -> str | None:
         unit, definition = owner.symbols[-1].unit, owner.symbols[-1].definition
@@ -114,43 +101,20 @@ class TypeScript(Language):
         return None
 
     def _assigns_all(self, unit: Unit) -> bool:
-        text = unit.snippet.text if unit.snippet else self.ground.text(unit.path or "")
-        return (
-            "Object.assign(this" in text
-            or ".prototype" in text.replace("Object.prototype", "").replace(".prototype)", "")
-            or (_is_plain(unit) and "this[" in text)
-        )
+        text = text_of(self.ground, unit.path) if unit.path else unit.snippet.text if unit.snippet else ""
+        return bool(_ADDS_MEMBERS.search(text)) or (_is_plain(unit) and "this[" in text)
 
     def library_type(self, name: Foreign) -> Value:
-        last, arguments = name.name, name.arguments
-        inner = arguments[0] if arguments else UNKNOWN
-        if last in _TRANSPARENT:
-            return inner
-        if last == "Awaited":
-            return apply(self.code, Operation.AWAIT, inner)
-        if last == "ReturnType":
-            function = inner if isinstance(inner, Function) else None
-            return either(returned(self.code, function, each) for each in function.symbols) if function else UNKNOWN
-        if last == "typeof":
-            return inner
-        if last in ("Record", "Map", "ReadonlyMap"):
-            return Foreign("dict", arguments)
-        kind = "Future" if last in ("Promise", "PromiseLike") else "list" if last in _LISTS else last
-        return Foreign(kind, arguments)
+        return library.library_type(self.code, name)
 
     def result(self, unit: Unit, call: Call) -> Value | None:
-        callee = call.callee
-        if not isinstance(callee, Member):
+        owner = self.code.value(unit, call.callee.owner) if isinstance(call.callee, Member) else None
+        if not isinstance(owner, Foreign):
             return None
-        owner = self.code.value(unit, callee.owner)
-        if not isinstance(owner, Foreign) or not owner.arguments:
-            return None
-        item = owner.arguments[-1]
-        if owner.name == "dict":
-            return {"get": item, "values": Foreign("list", (item,))}.get(callee.name, UNKNOWN)
-        if owner.name == "list" and callee.name in ("find", "findLast", "at", "pop", "shift", *_SAME_LIST):
-            return owner if callee.name in _SAME_LIST else item
-        return UNKNOWN
+        first = self.code.value(unit, call.arguments[0].value) if call.arguments else UNKNOWN
+        if dotted(call) == "Array.from" and len(call.arguments) > 1:
+            return UNKNOWN
+        return library.method_result(self.code, owner, last_name(call), first)
 
     def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
         if symbol.definition.open and not symbol.definition.annotated:

@@ -8,6 +8,7 @@ from predispatch.resolve.manifests import settings, strings, table
 from predispatch.resolve.values import Module
 
 _ROOTS = ("lib.rs", "main.rs")
+_DEPENDENCIES = (("dependencies",), ("dev-dependencies",), ("workspace", "dependencies"))
 _TARGETS = ("tests", "examples", "benches", "bin")
 
 
@@ -26,6 +27,15 @@ def _crates(ground: Ground) -> dict[str, str]:
         if names and ground.is_file(root):
             found[names[0].replace("-", "_")] = root
     return found
+
+
+def dependencies(ground: Ground) -> set[str]:
+    def listed() -> set[str]:
+        read = [settings(ground, path) for path in ground.named("Cargo.toml")]
+        tables = (table(each, *keys) for each in read for keys in _DEPENDENCIES)
+        return {name.replace("-", "_") for each in tables for name in each}
+
+    return ground.memo("dependencies of crates", listed)
 
 
 def package_of(ground: Ground, path: str) -> str:

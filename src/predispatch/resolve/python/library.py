@@ -3,7 +3,7 @@
 import builtins
 import re
 
-from predispatch.resolve.language import words
+from predispatch.core.text import words
 
 LISTS = words(
     "list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator Collection Generator deque Deque "

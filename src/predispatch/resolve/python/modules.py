@@ -6,6 +6,7 @@ import sys
 from predispatch.ground.ignore import ignored_by
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
+from predispatch.resolve.sources import text_of
 from predispatch.resolve.values import Foreign, Missing, Module, Unknown, Value, either
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
@@ -70,9 +71,19 @@ def descend(ground: Ground, module: Module, parts: list[str], name: str) -> Valu
         inner = None if folder is None else child(ground, folder, part)
         if inner is None:
             base = join(module.path.removesuffix(".py") if folder is None else folder, part)
-            return built(ground, base) or Missing(name, path=f"{base}.py")
+            return built(ground, base) or shared(ground, module, part) or Missing(name, path=f"{base}.py")
         module = inner
     return module
+
+
+def shared(ground: Ground, package: Module, name: str) -> Unknown | None:
+    """Several distributions may each supply a part of one namespace package."""
+    folder = folder_of(package)
+    if folder is None or (package.path != folder and "__path__" not in text_of(ground, package.path)):
+        return None
+    dotted = f"{posixpath.basename(folder)}.{name}"
+    used = any(hit.excerpt.startswith(("from ", "import ")) for hit in ground.search(dotted, "*.py", word=True))
+    return Unknown(f"`{dotted}` is imported elsewhere, so another distribution may supply it") if used else None
 
 
 def built(ground: Ground, base: str) -> Unknown | None:
@@ -103,7 +114,10 @@ def _tops(ground: Ground, name: str, importer: str | None) -> tuple[list[Module]
             continue
         if root and ground.is_file(f"{root}/__init__.py") and posixpath.basename(root) not in _SOURCE_FOLDERS:
             continue  # it is part of another package
-        if _is_file(module) and (root in above or _is_root(ground, root)):
+        if posixpath.basename(root) == name and root not in above:
+            continue
+        in_source = posixpath.basename(root) == "src" and _is_root(ground, root)
+        if in_source or (_is_file(module) and (root in above or _is_root(ground, root))):
             sure.append(module)
         elif root in above or not _NOT_SOURCE.intersection(root.split("/")):
             doubtful.append(module)
