@@ -54,9 +54,3 @@ def parse_front_matter(front: FrontMatter, source: Source) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError("the front matter should be a table of keys", source.path, front.first)
     return data
-
-
-def body_start(source: Source) -> int:
-    """The index of the first line after any front matter."""
-    front = find_front_matter(source)
-    return front.end if front else 0

@@ -20,7 +20,7 @@ class Files(Protocol):
         """Every file below a folder, sorted."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A file as a reader gets it."""
 

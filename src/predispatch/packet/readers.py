@@ -3,11 +3,15 @@
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES, PLAN_LINES
 from predispatch.core.text import decode
-from predispatch.packet import native, task_headings, whole
+from predispatch.packet import gsd, kiro, native, openspec, spec_kit, task_headings, whole
 from predispatch.packet.model import Files, Plan, Source
 
 READERS = (
     native.READER,
+    gsd.READER,
+    kiro.READER,
+    openspec.READER,
+    spec_kit.READER,
     task_headings.READER,
     whole.READER,
 )

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.packet.block import Block, Shape
-from predispatch.packet.front_matter import body_start
-from predispatch.packet.markdown import scan
+from predispatch.packet.body import body_blocks
 from predispatch.packet.model import Plan, Reader, Source
-from predispatch.packet.tasks import Task, all_ticked, plan_of_tasks
+from predispatch.packet.progress import all_ticked
+from predispatch.packet.series import earlier_files
+from predispatch.packet.task import Task
+from predispatch.packet.tasks import plan_of_tasks
 
 FORMAT = "superpowers"
 
@@ -26,7 +28,7 @@ _LISTED = re.compile(
 
 
 def read(source: Source) -> Plan | None:
-    blocks = scan(source.lines, body_start(source))
+    blocks = body_blocks(source)
     found = [
         (at, match)
         for at, block in enumerate(blocks)
@@ -83,4 +85,4 @@ def _on_leaves(task: Task, ids: list[str], leaves: set[str]) -> Iterator[tuple[s
             yield from ((each, line) for each in ids if each in leaves and each.startswith(name + "."))
 
 
-READER = Reader(FORMAT, read)
+READER = Reader(FORMAT, read, earlier_files)

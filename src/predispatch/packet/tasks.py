@@ -2,26 +2,17 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_TASKS
 from predispatch.packet.block import Block, Passage, Shape
 from predispatch.packet.model import Packet, Plan, Requirement, Source
-
-
-@dataclass(frozen=True)
-class Task:
-    """Where a reader found a task. Tasks come in document order and do not overlap."""
-
-    id: str
-    title: str
-    line: int
-    end: int
-    done: bool = False
-    requires: tuple[tuple[str, int], ...] = ()  # the ids that it says it depends on, each with its line
-    after: tuple[str, ...] | None = None  # the ids directly before it; None for the task above
+from predispatch.packet.order import directly_before
+from predispatch.packet.progress import without_progress
+from predispatch.packet.task import Task
+from predispatch.packet.units import PLAN, SECTION, as_sections
+from predispatch.packet.whole import plan_of_one, whole_packet
 
 
 @dataclass(frozen=True)
@@ -33,19 +24,29 @@ class _Piece:
 def plan_of_tasks(source: Source, format: str, blocks: list[Block], tasks: list[Task]) -> Plan:
     if len(tasks) > PLAN_TASKS:
         raise InputError(f"the plan has more than {PLAN_TASKS:,} tasks", source.path, tasks[PLAN_TASKS].line)
+    if source.unit == PLAN:
+        return plan_of_one(source, whole_packet(source, format, blocks, done=all(task.done for task in tasks)))
     tasks = _with_unique_ids(tasks)
-    lines, starts = reset_progress(source.lines, blocks), [block.line for block in blocks]
+    if source.unit == SECTION:
+        tasks = as_sections(tasks, _sections(blocks, tasks))
+    return _plan(source, format, blocks, tasks)
+
+
+def _plan(source: Source, format: str, blocks: list[Block], tasks: list[Task]) -> Plan:
+    lines, starts = without_progress(source, blocks), [block.line for block in blocks]
 
     def piece(first: int, last: int) -> _Piece:
         inside = blocks[bisect_left(starts, first) : bisect_left(starts, last + 1)]
-        return _Piece(_trimmed(lines[first - 1 : last]), tuple(inside))
+        return _Piece(_trimmed([line for line in lines[first - 1 : last] if line is not None]), tuple(inside))
 
-    enclosing = _enclosing(blocks, tasks)
+    enclosing = [(*chain, *task.parents) for task, chain in zip(tasks, _enclosing(blocks, tasks), strict=True)]
     # The notes under a heading run to the first task, or heading with tasks, below it.
     over_tasks = {line for chain in enclosing for line in chain}
     stops = sorted({*over_tasks, *(task.line for task in tasks)})
     shared = {line: piece(line, stops[bisect_left(stops, line + 1)] - 1) for line in over_tasks}
-    preamble, order = piece(1, stops[0] - 1), _order(tasks)
+    # A parent that is a task too is shown to the workers of its parts, and is ruled on only as that task.
+    shared.update((task.line, _Piece(piece(task.line, task.end).text, ())) for task in tasks if task.line in shared)
+    preamble, order = piece(1, stops[0] - 1), directly_before(tasks, source.lines)
     packets = []
     for task, chain in zip(tasks, enclosing, strict=True):
         context, own = [preamble, *(shared[line] for line in chain)], piece(task.line, task.end)
@@ -73,20 +74,6 @@ def plan_of_tasks(source: Source, format: str, blocks: list[Block], tasks: list[
     return Plan(source=source.path, format=format, text=source.text, packets=tuple(packets), notes=notes)
 
 
-def reset_progress(lines: list[str], blocks: Iterable[Block]) -> list[str]:
-    """The lines with every box unticked, so that progress never changes a hash."""
-    lines = list(lines)
-    for block in blocks:
-        if block.box is not None:
-            lines[block.line - 1] = lines[block.line - 1].replace(f"[{block.box}]", "[ ]", 1)
-    return lines
-
-
-def all_ticked(blocks: Iterable[Block]) -> bool:
-    boxes = [block.box for block in blocks if block.box is not None]
-    return bool(boxes) and all(box in ("x", "X", "✓", "✔") for box in boxes)
-
-
 def _trimmed(lines: list[str]) -> str:
     """Without the blank lines and rules around it, which change when a neighbour is added."""
     while lines and lines[-1].strip() in ("", "---", "***", "___"):
@@ -102,6 +89,15 @@ def _with_unique_ids(tasks: list[Task]) -> list[Task]:
         seen[task.id] += 1
         unique.append(task if seen[task.id] == 1 else replace(task, id=f"{task.id}~{seen[task.id]}"))
     return unique
+
+
+def _sections(blocks: list[Block], tasks: list[Task]) -> list[tuple[int, str]]:
+    """Each task's section: the outermost heading that divides the plan, or else the outermost checkbox."""
+    titles = {block.line: block.text.partition("\n")[0] for block in blocks}
+    pairs = zip(tasks, _enclosing(blocks, tasks), strict=True)
+    chains = [(*chain, *task.parents, task.line) for task, chain in pairs]
+    depth = next((at for at, lines in enumerate(zip(*chains, strict=False)) if len(set(lines)) > 1), 0)
+    return [(chain[depth], titles[chain[depth]]) for chain in chains]
 
 
 def _enclosing(blocks: list[Block], tasks: list[Task]) -> list[tuple[int, ...]]:
@@ -121,21 +117,3 @@ def _enclosing(blocks: list[Block], tasks: list[Task]) -> list[tuple[int, ...]]:
         while at < len(headings) and headings[at].line <= task.end:
             at += 1
     return chains
-
-
-def _order(tasks: list[Task]) -> dict[str, tuple[str, ...]]:
-    """What comes directly before each task. A task that depends on a later one waits for it, out of document order."""
-    by_id = {task.id: task for task in tasks}
-    placed: dict[str, None] = {}
-    entered: set[str] = set()
-    pending = [task.id for task in reversed(tasks)]
-    while pending:
-        name = pending[-1]
-        if name in entered:
-            placed.setdefault(pending.pop())
-        else:
-            entered.add(name)
-            pending += (each for each, _ in reversed(by_id[name].requires) if each in by_id and each not in entered)
-    names = list(placed)
-    previous = {name: tuple(names[max(at - 1, 0) : at]) for at, name in enumerate(names)}
-    return {task.id: previous[task.id] if task.after is None else task.after for task in tasks}

@@ -1,0 +1,18 @@
+"""Where a reader found a task in a markdown plan."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Task:
+    """Tasks come in document order and do not overlap."""
+
+    id: str
+    title: str
+    line: int
+    end: int
+    done: bool = False
+    requires: tuple[tuple[str, int], ...] = ()  # the ids that it says it depends on, each with its line
+    # Tasks run in the order of their waves, and those of one wave side by side. With none, in document order.
+    wave: float | None = None
+    parents: tuple[int, ...] = ()  # the lines of the checkboxes that it is a part of, outermost first
