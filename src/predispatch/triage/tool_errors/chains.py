@@ -34,11 +34,13 @@ class _Failure:
     def essence(self) -> frozenset[str]:
         return frozenset(essence(read_error(self.error.tool, self.text).lines))
 
+    @cached_property
+    def gist(self) -> tuple[str, ...]:
+        return essence([self.error.excerpt])
+
     def same_as(self, other: "_Failure") -> bool:
         # The deciding lines are compared first, since that is cheap and seldom comes out equal.
-        return self.text == other.text or (
-            essence([self.error.excerpt]) == essence([other.error.excerpt]) and self.essence == other.essence
-        )
+        return self.text == other.text or (self.gist == other.gist and self.essence == other.essence)
 
 
 class ChainFinder:
@@ -47,6 +49,11 @@ class ChainFinder:
     def __init__(self) -> None:
         self._missing: dict[str, ToolError] = {}
         self._latest: dict[str, _Failure] = {}
+        self._targets: set[str] = set()
+
+    def concerns(self, call: Call) -> bool:
+        """Whether this call's success could matter. Most cannot, and they are most of a transcript."""
+        return bool(call.writes or call.edits) or call.target in self._targets
 
     def succeeded(self, call: Call, line: int) -> Iterator[Chain]:
         for category, failure in list(self._latest.items()):
@@ -70,6 +77,7 @@ class ChainFinder:
             return
         earlier, failure = self._latest.get(error.category), _Failure(error, text, target)
         self._latest[error.category] = failure
+        self._targets = {each.target for each in self._latest.values()}
         if earlier is None:
             return
         first = earlier.error.line

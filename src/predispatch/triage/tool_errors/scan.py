@@ -108,7 +108,7 @@ class Scan:
         if step:
             step.failed = result.error is not None
         if result.error is None:
-            if call and step:
+            if call and step and chains.concerns(call):
                 self._count_chains(chains.succeeded(call, step.line))
             return None
         if self._is_copy(result):
@@ -156,7 +156,7 @@ def _open(call: Call, line: int, calls: dict[str, _Open], recent: deque[_Open]) 
     step = Step(line, call.tool, call.target)
     for earlier in recent:
         earlier.after.append(step)
-    calls[call.id] = opened = _Open(call, step, tuple([earlier.step for earlier in recent]), [])
+    calls[call.id] = opened = _Open(call, step, tuple([earlier.step for earlier in recent]) if recent else (), [])
     recent.append(opened)
     if len(calls) > _OPEN_CALLS:
         del calls[next(iter(calls))]

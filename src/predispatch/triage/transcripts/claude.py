@@ -34,7 +34,11 @@ def read(record: Record) -> list[Event] | None:
 
 def _call(block: Record) -> Call:
     tool, given = string(block.get("name")), block.get("input")
-    target = next((string(given[key]) for key in _TARGETS if key in given), "") if isinstance(given, dict) else ""
+    target = ""
+    for key in _TARGETS:
+        if isinstance(given, dict) and key in given:
+            target = string(given[key])
+            break
     writes, edits = (target,) if tool == "Write" else (), (target,) if tool in _EDITORS else ()
     return Call(string(block.get("id")), tool, target, writes, edits)
 
