@@ -1,0 +1,1 @@
+"""Measured facts about data files and SQL schemas."""
