@@ -16,21 +16,36 @@ if TYPE_CHECKING:
     from predispatch.core.errors import InputError, PredispatchError, ServiceError
     from predispatch.core.ruling import Edit, Excerpt, Output, Ruling, Status
     from predispatch.packet.model import Packet
+    from predispatch.queue.api import Added, Queue
+    from predispatch.queue.records import Addition, Entry, Event, Failure, Lease, Listing, Pause, Refused, State
+    from predispatch.triage.decide import Decision
 
 __all__ = [
+    "Added",
+    "Addition",
     "Admission",
     "Assessment",
+    "Decision",
     "Edit",
+    "Entry",
+    "Event",
     "Excerpt",
+    "Failure",
     "InputError",
+    "Lease",
+    "Listing",
     "Options",
     "Output",
     "Packet",
+    "Pause",
     "PredispatchError",
+    "Queue",
     "Refusal",
+    "Refused",
     "Report",
     "Ruling",
     "ServiceError",
+    "State",
     "Status",
     "Verdict",
     "Waiver",
@@ -48,6 +63,8 @@ _MODULES = (
     "assess.verdict",
     "assess.gate",
     "assess.api",
+    "queue.records",
+    "queue.api",
 )
 
 

@@ -1,22 +1,37 @@
 """The gate. Anyone can compute a hash, so it also rules again, on the commit that the worker will get."""
 
+import os
 import shlex
 from dataclasses import dataclass
 
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.pin import Pin, read_pin, supplied_digests
 from predispatch.assess.pipeline import settle
+from predispatch.assess.signature import KEY_VARIABLE, is_signed
 from predispatch.assess.targets import Chosen
 from predispatch.assess.verdict import Verdict, derive_verdict
-from predispatch.core.errors import InputError
+from predispatch.core.errors import InputError, ServiceError
 from predispatch.core.ruling import Ruling, Status
+from predispatch.core.settings import Settings
 from predispatch.ground.answers import answer_digest
 from predispatch.packet.model import Packet
 
 
 @dataclass(frozen=True)
+class GateSettings:
+    """The `[gate]` table of the settings."""
+
+    require_model: bool = False
+    require_signature: bool = False
+
+
+def gate_settings(settings: Settings) -> GateSettings:
+    return settings.table("gate", GateSettings)
+
+
+@dataclass(frozen=True)
 class Refusal:
-    cause: str  # no-pin, damaged-pin, edited, not-ready, weaker-policy, contradicted or stale
+    cause: str  # no-pin, damaged-pin, edited, unsigned, not-ready, weaker-policy, contradicted or stale
     reason: str
     remedy: str
     rulings: tuple[Ruling, ...] = ()
@@ -52,6 +67,7 @@ def check_pin(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
     packet = chosen.packet
     return (
         _edited(packet, pin)
+        or _unsigned(assessor, packet, pin)
         or _not_ready(packet, pin)
         or _weaker_policy(assessor, packet, pin)
         or _contradicted(assessor, chosen, pin)
@@ -71,6 +87,17 @@ def _edited(packet: Packet, pin: Pin) -> Refusal | None:
     return None
 
 
+def _unsigned(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
+    if not gate_settings(assessor.settings).require_signature or is_signed(pin.record):
+        return None
+    if not os.environ.get(KEY_VARIABLE):
+        raise ServiceError(f"the settings require signed pins, but {KEY_VARIABLE} is not set, so none can be checked")
+    flaw = (
+        "was changed after it was signed, or signed with another key" if "signature" in pin.record else "is not signed"
+    )
+    return Refusal("unsigned", f"Its pin {flaw}.", f"With {KEY_VARIABLE} set: {_repin(packet)}")
+
+
 def _not_ready(packet: Packet, pin: Pin) -> Refusal | None:
     verdict = derive_verdict(pin.rulings)
     if verdict is Verdict.READY:
@@ -80,6 +107,9 @@ def _not_ready(packet: Packet, pin: Pin) -> Refusal | None:
 
 
 def _weaker_policy(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
+    if gate_settings(assessor.settings).require_model and not pin.model:
+        reason = "The settings require a model's assessment, and its pin has none."
+        return Refusal("weaker-policy", reason, _repin(packet, "--model "))
     blocking = _blocking(settle(pin.rulings, assessor.policy, pin.waivers))
     if blocking:
         return Refusal("weaker-policy", "Its pin passed under a weaker policy than today's.", _repin(packet), blocking)

@@ -1,12 +1,13 @@
 """A saved assessment, bound to the packet's hash and to what its rulings rested on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from predispatch.assess.pipeline import settle
 from predispatch.assess.records import read_record, record_path, write_record
+from predispatch.assess.signature import is_signed, signed
 from predispatch.assess.verdict import Assessment, Policy, Waiver
 from predispatch.assess.wire import assessment_json
 from predispatch.core.errors import InputError
@@ -43,6 +44,8 @@ class Pin:
     waivers: tuple[Waiver, ...] = ()
     # The digest of each answer, by "kind argument".
     answers: Mapping[str, str] = field(default_factory=dict)
+    # All of it as it was stored, which is what a signature covers.
+    record: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
 def pin_path(key: str) -> str:
@@ -74,7 +77,7 @@ def write_pin(root: Path | None, assessment: Assessment, ground: Ground) -> str:
     path = pin_path(assessment.packet.key)
     asked = sorted({question for ruling in assessment.rulings for question in ruling.footprint})
     answers = {" ".join(question): answer_digest(ground, question) for question in asked}
-    write_record(root, path, pin_json(assessment, answers, supplied_digests(assessment.packet)))
+    write_record(root, path, signed(pin_json(assessment, answers, supplied_digests(assessment.packet))))
     return path
 
 
@@ -84,7 +87,9 @@ def waive_in_pin(files: Files, root: Path | None, packet: Packet, waivers: Seque
     if pin is not None and pin.packet.sha256 == packet.sha256:
         rulings = settle(pin.rulings, pin.policy, waivers)
         waived = Assessment(packet, rulings, pin.commit, pin.policy, tuple(waivers), pin.model, pin.prompts)
-        write_record(root, pin_path(packet.key), pin_json(waived, pin.answers, pin.packet.supplied))
+        record = pin_json(waived, pin.answers, pin.packet.supplied)
+        # Signing a pin that was not signed would vouch for rulings that anyone may have written.
+        write_record(root, pin_path(packet.key), signed(record) if is_signed(pin.record) else record)
 
 
 def read_pin(files: Files, key: str) -> Pin | None:
@@ -100,4 +105,4 @@ def parse_pin(record: Mapping[str, Any], source: str) -> Pin:
         ]
     except (KeyError, TypeError, AttributeError):
         raise InputError("the pin's `rulings` are missing or damaged", source, 1) from None
-    return validate(Pin, {**record, "rulings": rulings}, source)
+    return replace(validate(Pin, {**record, "rulings": rulings, "record": {}}, source), record=record)

@@ -1,0 +1,1 @@
+"""The queue behind the gate, and the worker that drains it."""

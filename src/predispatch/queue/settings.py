@@ -1,0 +1,35 @@
+"""The `[queue]` and `[worker]` tables of the settings."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+Seconds = Annotated[float, Field(gt=0, le=1e8)]
+Count = Annotated[int, Field(ge=1)]
+
+
+@dataclass(frozen=True)
+class QueueSettings:
+    lease: Seconds = 1800
+    # How long a quota that names no reset pauses the queue, before one attempt tries again.
+    quota_pause: Seconds = 1800
+    # None of these spends an attempt, so each has a bound of its own, at which the packet is blocked.
+    max_faults: Count = 10
+    max_lapses: Count = 5
+    max_conflicts: Count = 5
+
+
+@dataclass(frozen=True)
+class WorkerSettings:
+    branch: str = "predispatch/integration"
+    remote: str | None = None
+    setup: str | None = None
+    # For a packet that names no command of its own.
+    verify: str | tuple[str, ...] = ()
+    review: str | None = None
+    # For each command: the set-up, the agent, each check and the review.
+    timeout: Seconds = 3600
+    # A worker renews its lease by itself, so it can be short.
+    lease: Seconds = 60
+    max_cost: Annotated[float, Field(gt=0)] | None = None
