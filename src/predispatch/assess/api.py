@@ -24,6 +24,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     finished: int = 0  # tasks left out because they are done
     pins: list[str] = field(default_factory=list)
+    others: int | None = None  # with no target: the plans left out because they have not changed
 
     @property
     def ready(self) -> bool:
@@ -35,7 +36,9 @@ def assess_packets(
 ) -> Report:
     """Rule on each target: a file, a folder, `REV:path`, or `-` for `stdin`. Nothing is written unless `pin` is set."""
     with Assessor.open(repo, options) as assessor:
-        report = assess_selection(assessor, assessor.targets.select([os.fspath(each) for each in targets], stdin))
+        names, chooser = [os.fspath(each) for each in targets], assessor.targets
+        selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)
+        report = replace(assess_selection(assessor, selection), others=selection.others)
         if pin:
             pin_report(assessor, report)
         return report

@@ -60,6 +60,22 @@ class CommitFiles:
         return self.tree.under(folder)
 
 
+class Listed:
+    """Files whose folders are each listed once, however many plans look for their siblings."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._listings: dict[str, list[str]] = {}
+
+    def read(self, path: str) -> bytes | None:
+        return self._files.read(path)
+
+    def under(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = self._files.under(folder)
+        return self._listings[folder]
+
+
 @dataclass(frozen=True, eq=False)
 class MemoryFiles:
     """Files held in memory, such as standard input, in front of others if there are any."""

@@ -3,6 +3,7 @@
 import posixpath
 from contextlib import suppress
 
+from predispatch.assess.files import Listed
 from predispatch.core.errors import InputError
 from predispatch.packet.model import Files, Packet, Plan, Source
 from predispatch.packet.native import SUPPLIED, is_native
@@ -16,6 +17,7 @@ class Shelf:
     def __init__(self, files: Files, unit: str = "task") -> None:
         self.files = files
         self.unit = unit
+        self._listed = Listed(files)
         self._sources: dict[str, Source] = {}
         self._plans: dict[str, Plan] = {}
         self._by_key: dict[str, Packet] = {}
@@ -23,7 +25,7 @@ class Shelf:
 
     def source(self, path: str) -> Source:
         if path not in self._sources:
-            self._sources[path] = load_source(path, self.files, self.unit)
+            self._sources[path] = load_source(path, self._listed, self.unit)
         return self._sources[path]
 
     def plan(self, path: str) -> Plan:
@@ -61,7 +63,8 @@ class Shelf:
     def task(self, key: str) -> Packet | None:
         """A packet that is known by its path, as all but native ones are."""
         if key not in self._by_key:
-            self.plan_if_sound(key.rpartition("#")[0] or key)
+            # A file's own name may hold a `#`.
+            _ = self.plan_if_sound(key.rpartition("#")[0] or key) or self.plan_if_sound(key)
         return self._by_key.get(key)
 
     def find(self, key: str, asker: Packet) -> Packet | None:

@@ -3,18 +3,22 @@
 import os
 import posixpath
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from predispatch.assess.discover import changed_plans, find_plans
 from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles
-from predispatch.assess.shelf import STDIN, Shelf
+from predispatch.assess.shelf import PACKETS, STDIN, Shelf
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES
+from predispatch.core.text import clip
 from predispatch.ground.git import Repository
 from predispatch.ground.tree import Tree
-from predispatch.packet import whole
+from predispatch.packet import task_headings, whole
 from predispatch.packet.model import Packet
+from predispatch.packet.places import in_usual_place
+from predispatch.packet.units import SECTION, THROUGH, UNITS
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,15 @@ class Selection:
     errors: list[InputError] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # markdown beside native packets
     warnings: list[str] = field(default_factory=list)
+    others: int | None = None  # with no target: how many plans were left out because they have not changed
 
 
 class Targets:
     """Reads targets: a file, a folder, `-`, or `REV:path`, each perhaps with `#ID`."""
 
     def __init__(self, repository: Repository, at: str | None, unit: str, tree_at: Callable[[str], Tree]) -> None:
+        if unit not in UNITS:
+            raise InputError(f"unknown unit `{unit}`. The units are {', '.join(UNITS)}.")
         self.repository = repository
         self.at = at
         self.unit = unit
@@ -60,11 +67,29 @@ class Targets:
         selection.chosen = list({each.packet: each for each in selection.chosen}.values())
         return selection
 
+    def select_changed(self, more: Sequence[str] = ()) -> Selection:
+        """The plans that are uncommitted or changed on this branch, in the usual places and in `more`."""
+        plans = find_plans(self.repository, more)
+        if not plans:
+            raise InputError("there are no plans in the usual places. Name one, or list yours in the setting `plans`.")
+        changed = changed_plans(self.repository, plans)
+        selection = Selection(others=len(plans) - len(changed))
+        shelf = self.disk if self.repository.root else self.shelf_at("HEAD")
+        for path in changed:
+            try:
+                _add_found(selection, shelf, path)
+            except InputError as error:
+                selection.errors.append(error)
+        selection.chosen = _unique(selection)
+        return selection
+
     def _add(self, selection: Selection, target: str, stdin: bytes | None) -> None:
         name, task = target, None
         if "#" in target and not os.path.exists(target):
             name, _, task = target.rpartition("#")
         shelf, path = self._place(name, stdin)
+        if task and THROUGH in task and shelf.unit != SECTION:
+            shelf = Shelf(shelf.files, SECTION)
         if shelf.files.read(path) is not None:
             _add_file(selection, shelf, path, task)
         else:
@@ -100,11 +125,25 @@ def _add_file(selection: Selection, shelf: Shelf, path: str, task: str | None) -
     plan = shelf.plan(path)
     packets = [packet for packet in plan.packets if task is None or packet.id == task]
     if not packets and task is not None:
-        raise InputError(
-            f"there is no task `{task}`. The tasks are {', '.join(each.id for each in plan.packets)}.", path
-        )
+        packets = [packet for packet in plan.packets if _also_means(task, packet.id)]
+        if len({each.id.rpartition("/")[0] for each in packets}) != 1:
+            names = clip(", ".join(each.id for each in packets or plan.packets), 400)
+            raise InputError(f"there is no task `{task}`. The tasks are {names}.", path)
     selection.warnings += plan.warnings
     selection.chosen += (Chosen(shelf, packet, task is not None) for packet in packets)
+
+
+def _add_found(selection: Selection, shelf: Shelf, path: str) -> None:
+    if path.startswith(f"{PACKETS}/") and shelf.plan(path).format == whole.FORMAT:
+        selection.skipped.append(path)
+    else:
+        _add_file(selection, shelf, path, None)
+
+
+def _also_means(typed: str, name: str) -> bool:
+    """An id may be typed in any case and without its tag, and a parent's id means its subtasks."""
+    spellings = (name.lower(), name.lower().rpartition("/")[2])
+    return any(typed.lower() in (each, each.rpartition(".")[0]) for each in spellings) and bool(typed)
 
 
 def _add_folder(selection: Selection, shelf: Shelf, folder: str, task: str | None) -> None:
@@ -112,10 +151,16 @@ def _add_folder(selection: Selection, shelf: Shelf, folder: str, task: str | Non
     if not paths:
         raise InputError("there are no packets or plans in this folder", folder or ".")
     holds_packets = any(map(shelf.is_native, paths))
+    # A tool keeps its specs, research and summaries beside its tasks, and nobody is handed those.
+    holds_tasks = any(
+        (plan := shelf.plan_if_sound(path)) and plan.format not in (whole.FORMAT, task_headings.FORMAT)
+        for path in paths
+    )
     found = Selection(errors=selection.errors, warnings=selection.warnings)
     for path in paths:
         try:
-            if holds_packets and not shelf.is_native(path) and shelf.plan(path).format == whole.FORMAT:
+            beside_work = holds_packets or (holds_tasks and not in_usual_place(path))
+            if beside_work and not shelf.is_native(path) and shelf.plan(path).format == whole.FORMAT:
                 selection.skipped.append(path)
             else:
                 _add_file(found, shelf, path, None)

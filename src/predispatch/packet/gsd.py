@@ -93,7 +93,7 @@ def _plans(source: Source) -> list[str]:
     top = posixpath.dirname(folder) if posixpath.basename(folder)[:1].isdigit() else folder
     if not top or not source.path.endswith(_PLAN):
         return []
-    paths = source.files.under(top)
+    paths = source.nearby(top, 1 if top == folder else 2)
     depth = source.path.count("/")
     return sorted((path for path in paths if path.endswith(_PLAN) and path.count("/") == depth), key=natural)
 

@@ -1,5 +1,7 @@
 """A packet, and the file that it comes from."""
 
+import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +11,8 @@ from predispatch.core.text import sha256, split_lines
 from predispatch.packet.block import Passage
 
 NATIVE = "native"
+
+_OF_PLANS = re.compile(r"/\.?(?:plans|planning|specs|changes|stories|backlog|_bmad-output)(?:/|$)")
 
 
 class Files(Protocol):
@@ -32,6 +36,13 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         return split_lines(self.text)
+
+    def nearby(self, folder: str, depth: int) -> list[str]:
+        """The files down to `depth` levels below a folder in which its series may be."""
+        # Outside the repository that could be the home folder or all temporary files, which hold no series.
+        if not folder or (os.path.isabs(folder) and not _OF_PLANS.search(folder)):
+            return []
+        return [path for path in self.files.under(folder) if path.count("/", len(folder)) <= depth]
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,11 @@ class Packet:
     max_attempts: int = 3
     supplied: Mapping[str, bytes] = field(default_factory=dict)  # planted files, by where they will land
     extra: Mapping[str, Any] = field(default_factory=dict)  # front matter that we do not use
+    # For a JSON tracker, whose blocks are numbered as rendered text: the line of the file that each line is from.
+    rendered_from: Mapping[int, int] = field(default_factory=dict, repr=False)
+
+    def real_line(self, line: int) -> int:
+        return self.rendered_from.get(line, line)
 
     @cached_property
     def sha256(self) -> str:

@@ -17,14 +17,19 @@ _PROGRESS_KEYS = words(
 
 def without_progress(source: Source, blocks: Iterable[Block]) -> list[str | None]:
     """The file's lines with every box unticked, and None for those of the front matter that only track progress."""
-    lines: list[str | None] = list(source.lines)
-    for block in blocks:
-        if block.box is not None:
-            lines[block.line - 1] = source.lines[block.line - 1].replace(f"[{block.box}]", "[ ]", 1)
+    lines: list[str | None] = [*unticked(source.lines, blocks)]
     front = find_front_matter(source)
     for key, span in key_spans(front) if front else ():
         if key in _PROGRESS_KEYS:
             lines[span.start : span.stop] = [None] * len(span)
+    return lines
+
+
+def unticked(lines: list[str], blocks: Iterable[Block]) -> list[str]:
+    lines = list(lines)
+    for block in blocks:
+        if block.box is not None:
+            lines[block.line - 1] = lines[block.line - 1].replace(f"[{block.box}]", "[ ]", 1)
     return lines
 
 

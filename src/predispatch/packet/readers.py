@@ -3,12 +3,28 @@
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES, PLAN_LINES
 from predispatch.core.text import decode
-from predispatch.packet import gsd, kiro, native, openspec, spec_kit, task_headings, whole
+from predispatch.packet import (
+    backlog,
+    beads,
+    bmad,
+    gsd,
+    kiro,
+    native,
+    openspec,
+    spec_kit,
+    task_headings,
+    task_master,
+    whole,
+)
 from predispatch.packet.model import Files, Plan, Source
 
 READERS = (
     native.READER,
+    beads.READER,
+    task_master.READER,
+    backlog.READER,
     gsd.READER,
+    bmad.READER,
     kiro.READER,
     openspec.READER,
     spec_kit.READER,
@@ -19,7 +35,7 @@ READERS = (
 
 def may_be_plan(path: str) -> bool:
     """Whether a file found in a folder is worth reading."""
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith((".md", ".markdown", "tasks/tasks.json", ".beads/issues.jsonl"))
 
 
 def load_source(path: str, files: Files, unit: str = "task") -> Source:

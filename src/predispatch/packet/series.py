@@ -17,6 +17,10 @@ def natural(name: str) -> list[str]:
     return [part.zfill(12) if part.isdigit() else part.lower() for part in re.split(r"(\d+)", name)]
 
 
+def is_companion(name: str) -> bool:
+    return _COMPANION.search(name) is not None
+
+
 def earlier_files(source: Source) -> list[str]:
     """For a plan that is one file among others: in one folder, or in a folder for each day."""
     folder, name = posixpath.split(source.path)
@@ -26,8 +30,10 @@ def earlier_files(source: Source) -> list[str]:
     top = posixpath.dirname(folder) if by_day else folder
     names = {
         path: path[len(top) :].lstrip("/")
-        for path in source.files.under(top)
-        if path.endswith(".md") and path.count("/") == source.path.count("/") and not _COMPANION.search(path)
+        for path in source.nearby(top, 1 + by_day)
+        if path.endswith(".md")
+        and path.count("/") == source.path.count("/")
+        and not is_companion(posixpath.basename(path))
     }
     own = source.path[len(top) :].lstrip("/")
     return sorted((path for path, other in names.items() if _comes_before(other, own)), key=natural)
@@ -42,7 +48,7 @@ def earlier_folders(source: Source) -> list[str]:
     papers = (source.files.read(f"{folder}/{paper}") or b"" for paper in ("proposal.md", "design.md"))
     said = " ".join([source.text, *(data.decode(encoding_of(data) or "latin-1", "replace") for data in papers)])
     named = {word for word in re.findall(r"[\w-]++", said) if "-" in word}
-    others = {path: path[len(top) + 1 :].partition("/") for path in source.files.under(top)}
+    others = {path: path[len(top) + 1 :].partition("/") for path in source.nearby(top, 2)}
     return sorted(
         (
             path

@@ -28,7 +28,7 @@ def read(source: Source) -> Plan | None:
         if block.box is not None and (match := _TASK.match(block.text))
         if not any(map(_EXAMPLES.match, block.headings))
     }
-    if not marks:
+    if len(marks) < (1 if source.path.lower().endswith("tasks.md") else 2):
         return None
     found = checkbox_tasks(source, blocks, marks)
     ids = [task.id for task in found]

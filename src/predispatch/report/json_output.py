@@ -15,6 +15,7 @@ def report_json(report: Report) -> dict[str, Any]:
         "warnings": report.warnings,
         "skipped": report.skipped,
         "finished": report.finished,
+        "others": report.others,
         "pins": report.pins,
     }
 
