@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.find import by_name
+from predispatch.resolve.names import likely_holders
 from predispatch.resolve.values import (
     Foreign,
     Found,
@@ -90,11 +91,7 @@ def _holders(code: "Resolver", member: Symbol) -> set[str]:
     free = definition in unit.facts.definitions and definition.sort is Sort.FUNCTION
     if free and any(each.name == definition.name and each is not definition for each in every):
         return set()
-    having = {each.name for each in types if any(other.name == definition.name for other in each.members)}
-    named = {each.name for each in types if unit.snippet and each.name in unit.snippet.lead + unit.snippet.text[:200]}
-    if definition.sort is Sort.FUNCTION:
-        return having or named or {each.name for each in types if each.sort is not Sort.ENUM}
-    return named or having or {each.name for each in types}
+    return {each.name for each in likely_holders(unit, definition.name, types)}
 
 
 def member(code: "Resolver", owner: Type | Instance, name: str, called: bool) -> Lookup:

@@ -1,5 +1,6 @@
 """A name, looked up through the scopes around it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -62,7 +63,8 @@ def visible(unit: Unit, scope: int, name: str, typed: bool) -> list[Symbol]:
 def _local(code: "Resolver", unit: Unit, scope: int, name: Name, typed: bool) -> Lookup | None:
     symbols = [each for each in visible(unit, scope, name.name, typed) if each.definition.at <= name.at]
     if not symbols:
-        return starred(code, [(unit, scope)], name.name, typed) if unit.facts.scopes[scope].stars else None
+        found = starred(code, [(unit, scope)], name.name, typed) if unit.facts.scopes[scope].stars else None
+        return None if isinstance(found, Unknown) and not name.name[0].isupper() else found
     if symbols[-1].definition.at:
         return Found((symbols[-1],))
     if len(symbols) == 1 and not symbols[0].definition.annotated and symbols[0].definition.sort is Sort.PARAMETER:
@@ -138,11 +140,29 @@ def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
         return Unknown(f"`{method}` is not a method")
     holders = Sort.EXTENSION if unit.facts.language == "rust" else Sort.CLASS
     types = [(each, found) for each, found in definitions if found.sort is holders]
-    having = [(each, found) for each, found in types if any(member.name == method for member in found.members)]
-    named = [(each, found) for each, found in types if unit.snippet and f"`{found.name}" in unit.snippet.lead]
-    chosen = having or named or types
+    likely = likely_holders(unit, method, [found for _, found in types])
+    chosen = [(each, found) for each, found in types if found in likely]
     values = [code.value(each, found.type or Name(found.name, found.line, 0, 0), typed=True) for each, found in chosen]
     return either(values) if values else Unknown("the class around this fragment is not shown")
+
+
+def likely_holders(unit: Unit, member: str, types: list[Definition]) -> list[Definition]:
+    """The types that a fragment's member may go in: those that are named for it, or that have its like already."""
+    told = f"{unit.snippet.lead} {_first_comment(unit.snippet.text)}" if unit.snippet else ""
+    words, beside = set(re.findall(r"\w+", told)), {each.name for each in unit.facts.loose if not each.assigned}
+    for fits in (
+        lambda kind: kind.name in words and any(each.name == member for each in kind.members),
+        lambda kind: any(each.name == member and each.sort is Sort.FUNCTION for each in kind.members),
+        lambda kind: kind.name in words,
+        lambda kind: any(each.name in beside for each in kind.members),
+    ):
+        if found := list(filter(fits, types)):
+            return found
+    return types
+
+
+def _first_comment(text: str) -> str:
+    return "".join(re.findall(r"\A(?:\s*+(?:#|//)[^\n]*+)++", text))
 
 
 def declared(code: "Resolver", places: Iterable[Place], name: str, typed: bool) -> Found | None:

@@ -50,7 +50,7 @@ def _stores(code: "Resolver", path: str, name: str, owner: Type | Instance) -> b
     """Whether a file assigns this member to something that may be of the type."""
     stores = re.compile(
         rf"""(?<!\bself)(?<!\bthis)\.{re.escape(name)}\s*(?:=(?!=)|,.{{0,80}} = )"""
-        rf"""|setattr\([^\n]{{0,80}}["']{re.escape(name)}["']"""
+        rf"""|(?<!monkeypatch\.)setattr\([^\n]{{0,80}}["']{re.escape(name)}["']"""
     )
     for unit in code.layers(path):
         if not (found := stores.search(text_of(code.ground, path))):

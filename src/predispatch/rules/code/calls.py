@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
+from predispatch.core.claim import Claim
 from predispatch.core.near import nearest
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
 from predispatch.core.text import counted, split_lines
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
 from predispatch.resolve.sources import cite_line
-from predispatch.resolve.values import Foreign, Missing, Symbol, Unit, Unknown
+from predispatch.resolve.values import Foreign, Found, Missing, Symbol, Unit, Unknown
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.code.absence import sentence
-from predispatch.rules.code.findings import Finding, decide
-from predispatch.rules.code.promises import garbled_definition, promise_of, reshaping, unshown_change
+from predispatch.rules.code.absence import unknown
+from predispatch.rules.code.findings import Finding, decide, made_later
+from predispatch.rules.code.promises import garbled_definition, promise_of, reshaping, touches, unshown_change
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.syntax.expressions import Argument, Call, Member, last_name
+from predispatch.syntax.expressions import Argument, Call, Member, Name, last_name
 from predispatch.syntax.facts import FIELDS, Sort
 from predispatch.syntax.reader import ELISION
 
@@ -36,10 +37,19 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
         told = isinstance(call.callee, Member) and isinstance(
             site.code.lookup(site.unit, call.callee), Unknown | Missing
         )
-        yield from () if told else (unverifiable(claim, sentence(every.reason)),)
+        if not told:
+            yield _undefined(site, call, claim) or unknown(claim, every.reason)
     elif not isinstance(every, Foreign):
         signature = min(_current(site, every), key=lambda each: (len(misfit(call, each)), each.open))
         yield from _against(site, call, signature)
+
+
+def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
+    """A function that nothing in scope defines may only lack its import, unless a later packet is seen to add it."""
+    callee = call.callee
+    if not isinstance(callee, Name) or not isinstance(site.code.lookup(site.unit, callee), Unknown):
+        return None
+    return made_later(site, claim, lambda other: isinstance(other.code.lookup(other.unit, callee), Found))
 
 
 def _current(site: Site, every: list[Signature]) -> list[Signature]:
@@ -121,7 +131,6 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
     finding = Finding(
         site.claim(name, call.line),
-        call.line,
         reason,
         evidence,
         fix,
@@ -129,7 +138,9 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     )
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
-        added = (promise_of(site, readings, each.name or "", (path,)) for each in wrong.unknown if not signature.record)
+        added = (
+            promise_of(site, readings, each.name or "", (path,), name) for each in wrong.unknown if not signature.record
+        )
         return (
             reshaping(readings, (name,), wrong.missing, path)
             or next(filter(None, added), None)
@@ -143,7 +154,13 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
 def _redefined(site: Site, readings: tuple[Reading, ...], call: Call, signature: Signature) -> Excerpt | None:
     """Another definition of the callee, which fits, in code whose file is not told or was told wrongly."""
     name, path = last_name(call), signature.symbol.unit.path
-    for snippet in (each for reading in readings for each in reading.snippets if each.role is not Role.OLD):
+    shown = (
+        each
+        for reading in readings
+        for each in reading.snippets
+        if each.role is not Role.OLD and (each.path is None or touches(reading, (path or "",)))
+    )
+    for snippet in shown:
         unit = site.code.snippet(snippet) if signature.symbol.definition.name in snippet.text else None
         if unit is None or unit is signature.symbol.unit or unit.facts.language != site.unit.facts.language:
             continue
@@ -166,10 +183,10 @@ def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argum
     near = nearest(name, (each.name for each in signature.parameters if each.name not in given), cutoff=60)
     fix = f"Did you mean `{near[0]}`?" if near else f"Its fields are `{spelled(signature)}`."
     reason, evidence = f"`{last_name(call)}` has no field `{name}`.", (site.cite(signature.symbol),)
-    finding = Finding(site.claim(name, argument.line), argument.line, reason, evidence, fix, receiver=FIELDS)
+    finding = Finding(site.claim(name, argument.line), reason, evidence, fix, receiver=FIELDS)
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
-        return promise_of(site, readings, name, paths) or (
+        return promise_of(site, readings, name, paths, last_name(call)) or (
             unshown_change(readings, paths) if readings is site.readings else None
         )
 

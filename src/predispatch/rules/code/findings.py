@@ -24,7 +24,6 @@ _LATER = re.compile(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\
 @dataclass(frozen=True)
 class Finding:
     claim: Claim
-    line: int  # in the snippet
     reason: str
     evidence: tuple[Evidence, ...]
     fix: str | None = None
@@ -39,28 +38,35 @@ def decide(
     mended: Callable[[Site], bool],
 ) -> Ruling:
     """`promise` looks in some packets for words that would mend it; `mended` rules again with more work laid over."""
-    claim = finding.claim
-    if site.unit.facts.guarded(finding.line, finding.receiver):
+    claim, line = finding.claim, site.own_line(finding.claim)
+    if site.unit.facts.guarded(line, finding.receiver):
         return unverifiable(
             claim, f"{finding.reason} The code allows for that, or narrows the type.", *finding.evidence
         )
-    if site.garbled(finding.line):
+    if site.garbled(line):
         return unverifiable(claim, "This part of the snippet could not be parsed.")
     if said := promise(site.readings):
         reason = f"{finding.reason} The plan may change that, but does not show the code in a file."
         return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
-    if _hedged(site, finding):
+    if _hedged(site, claim):
         claim = replace(claim, intent=Intent.HEDGED)
     if other := _supplier(site, claim.subject, promise, mended):
         return _too_early(site, claim, finding, other)
     edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
-    sure = len(edits) == 1 and site.lines[finding.line - 1].count(claim.subject) == 1
+    sure = len(edits) == 1 and site.lines[line - 1].count(claim.subject) == 1
     return violated(claim, finding.reason, *finding.evidence, fix=finding.fix, edits=edits if sure else ())
 
 
-def _hedged(site: Site, finding: Finding) -> bool:
-    reading, snippet = site.case.reading, site.snippet
-    near = " ".join(site.lines[max(finding.line - 2, 0) : finding.line])
+def made_later(site: Site, claim: Claim, mended: Callable[[Site], bool]) -> Ruling | None:
+    """For a name that might have been a library's, had another packet not shown that it is the project's."""
+    other = _supplier(site, claim.subject, lambda _: None, mended)
+    finding = Finding(claim, f"There is no `{claim.subject}` yet.", ())
+    return _too_early(site, claim, finding, other) if other else None
+
+
+def _hedged(site: Site, claim: Claim) -> bool:
+    reading, snippet, line = site.case.reading, site.snippet, site.own_line(claim)
+    near = " ".join(site.lines[max(line - 2, 0) : line])
     comments = " ".join(re.findall(r"(?:#|//) .*", near))
     after = snippet.line + len(site.lines)
     following = (
@@ -70,7 +76,8 @@ def _hedged(site: Site, finding: Finding) -> bool:
     )
     if any(_ADAPT.search(text) for text in (comments, plain_text(snippet.lead), *following)):
         return True
-    return any(cues.hedged(plain(each.masked), "") for each in naming(reading, finding.claim.subject))
+    nearby = (each for each in naming(reading, claim.subject) if snippet.line - 15 <= each.line <= after + 15)
+    return any(cues.hedged(plain(each.masked), "") for each in nearby)
 
 
 def _supplier(
@@ -85,7 +92,8 @@ def _supplier(
 def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ruling:
     packet, case = other.packet, site.case
     name = packet.id if packet.native or packet.source == case.packet.source else packet.key
-    fix = f'Add `requires = ["{name}"]`' if case.packet.native else f"This task `requires` `{name}`: put that one first"
+    called = f"`{name}`" if packet.native else f"task {name}"
+    fix = f'Add `requires = ["{name}"]`' if case.packet.native else f"This task requires {called}: put that one first"
     if other in case.neighbours.later() and case.packet.native:
         fix += f", and stop `{name}` from requiring this packet"
     # A task may write only the failing tests, or say that the name comes later.
@@ -93,7 +101,7 @@ def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ru
     foreseen = any(_LATER.search(each.masked) for each in naming(case.reading, claim.subject))
     return violated(
         claim,
-        f"{finding.reason} It is `{name}` that provides this, and that is not done first.",
+        f"{finding.reason} That comes with {called}, which is not done first.",
         Excerpt(packet.source, packet.line, packet.title),
         *finding.evidence,
         fix=f"{fix}, or move the change here.",

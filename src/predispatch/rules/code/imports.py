@@ -1,12 +1,15 @@
 """Each first-party import resolves: the module, and each name taken from it."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from predispatch.core.ruling import Ruling, unverifiable
-from predispatch.resolve.values import Found, Lookup, Missing, Module, Unit
+from predispatch.resolve.values import Foreign, Found, Lookup, Missing, Module, Unit
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Import
 from predispatch.syntax.languages import language_of
@@ -28,10 +31,28 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
     whole = isinstance(module, Missing) or imported.name in (None, "*")
     subject = imported.module if whole else _bound_name(site, imported)
     line = _line_of_module(site, imported) if isinstance(module, Missing) else imported.line
-    if isinstance(look(site), Missing) and (other := _resolves_from(site, imported)):
-        yield unverifiable(site.claim(subject, line), f"It resolves only if this code goes in `{other}`.")
-    elif ruling := rule_name(site, subject, line, look):
+    claim = site.claim(subject, line)
+    if isinstance(module, Foreign):
+        ruling = (
+            made_later(site, site.claim(imported.module, line), partial(_is_ours, imported))
+            if _may_be_made(site, imported)
+            else None
+        )
+    elif isinstance(look(site), Missing) and (other := _resolves_from(site, imported)):
+        ruling = unverifiable(claim, f"It resolves only if this code goes in `{other}`.")
+    else:
+        ruling = rule_name(site, claim, look)
+    if ruling:
         yield ruling
+
+
+def _may_be_made(site: Site, imported: Import) -> bool:
+    """A Python module at the top looks just like a library."""
+    return site.unit.facts.language == "python" and imported.module.partition(".")[0] not in sys.stdlib_module_names
+
+
+def _is_ours(imported: Import, site: Site) -> bool:
+    return isinstance(site.code.module(site.unit, imported), Module)
 
 
 def _bound_name(site: Site, imported: Import) -> str:

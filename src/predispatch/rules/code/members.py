@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from predispatch.core.ruling import Ruling
+from predispatch.resolve.typescript.literals import Key, expected, keys
 from predispatch.resolve.values import Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
@@ -11,7 +12,8 @@ from predispatch.syntax.expressions import Member, last_name
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    return rule_on(case, _members, _judge)
+    yield from rule_on(case, _members, _judge)
+    yield from rule_on(case, _keys, _judge_key)
 
 
 def _members(unit: Unit) -> Iterator[Member]:
@@ -24,7 +26,19 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
 
     if member.stored and isinstance(look(site), Missing | Unknown):
         return  # an assignment adds the member, and so claims nothing
-    if ruling := rule_name(site, member.name, member.line, look, last_name(member.owner)):
+    if ruling := rule_name(site, site.claim(member.name, member.line), look, last_name(member.owner)):
+        yield ruling
+
+
+def _keys(unit: Unit) -> Iterator[Key]:
+    return keys(unit) if unit.facts.language == "typescript" else iter(())
+
+
+def _judge_key(site: Site, key: Key) -> Iterator[Ruling]:
+    def look(at: Site) -> Lookup:
+        return at.code.member(expected(at.code, at.unit, key), key.name)
+
+    if not isinstance(look(site), Unknown) and (ruling := rule_name(site, site.claim(key.name, key.line), look)):
         yield ruling
 
 

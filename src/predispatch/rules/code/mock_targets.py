@@ -33,12 +33,12 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     target = first.value.string if isinstance(first.value, Literal) else None
     name = second.value.string if second and isinstance(second.value, Literal) else None
     if target and _DOTTED.fullmatch(target) and _BY_PATH.fullmatch(callee) and site.unit.facts.language == "python":
-        ruling = rule_name(site, target, first.line, partial(_by_path, target))
+        ruling = rule_name(site, site.claim(target, first.line), partial(_by_path, target))
     elif target and _MODULE.fullmatch(callee) and not _is_virtual(call):
-        ruling = rule_name(site, target, first.line, partial(_module, target))
+        ruling = rule_name(site, site.claim(target, first.line), partial(_module, target))
     elif second and name and not target and _BY_OWNER.fullmatch(callee):
         ruling = rule_name(
-            site, name, second.line, lambda at: at.code.member(at.code.value(at.unit, first.value), name)
+            site, site.claim(name, second.line), lambda at: at.code.member(at.code.value(at.unit, first.value), name)
         )
     else:
         return

@@ -9,6 +9,7 @@ from predispatch.claims.sentences import Sentence
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
+from predispatch.packet.block import Shape
 from predispatch.resolve.values import Unit
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Member, last_name
@@ -20,6 +21,8 @@ _MAKES = re.compile(
     r"provid\w+|generat\w+|produces|make|write|replac\w+|convert\w*|split|port|promot\w+|stub)\b",
     re.I,
 )
+_MADE = re.compile(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
+_USES = re.compile(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
 _RESHAPES = re.compile(
     r"\b(?:param(?:eter)?s?|arg(?:ument)?s?|kwargs?|signatures?|accepts?|accepting|takes?|optional|defaults?|"
     r"constructor|overload\w*|required|inject\w*)\b",
@@ -54,14 +57,18 @@ def touches(reading: Reading, paths: Iterable[str]) -> bool:
     return any(each.path in wanted or posixpath.dirname(each.path) in wanted for each in reading.changes)
 
 
-def promise_of(site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...]) -> Excerpt | None:
-    """The line where a packet may be adding `name` to one of `paths`."""
+def promise_of(
+    site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...], owner: str
+) -> Excerpt | None:
+    """The line where a packet may be adding `name` to one of `paths`, or to the type or function `owner`."""
+    files = [posixpath.basename(_stem(each)) for each in paths]
     for reading in readings:
         edits = touches(reading, paths)
-        for sentence in naming(reading, name):
+        about = edits or not reading.changes or any(each and each in reading.packet.text for each in (owner, *files))
+        for sentence in naming(reading, name) if about else ():
             if _only_uses(sentence, name) or _ASKS.search(sentence.masked):
                 continue
-            if _MAKES.search(sentence.masked) or (edits and _is_item(sentence)):
+            if _makes(sentence, name, edits):
                 return _said(reading, sentence)
         for snippet in reading.snippets:
             if name in snippet.text and (line := _shown(site, snippet, name, paths, edits)):
@@ -75,9 +82,16 @@ def _only_uses(sentence: Sentence, name: str) -> bool:
     return bool(holding) and all(text.startswith(("import ", "from ", "use ")) for text in holding)
 
 
-def _is_item(sentence: Sentence) -> bool:
-    """An item of a list or a table takes its verb from the line above."""
-    return sentence.first and sentence.block.shape.name in ("ITEM", "ROW", "HEADING")
+def _makes(sentence: Sentence, name: str, edits: bool) -> bool:
+    at = sentence.text.find(name)
+    before, after = sentence.masked[:at], sentence.masked[at:]
+    # An item of a list or a table takes its verb from the line above.
+    item = sentence.first and sentence.block.shape is not Shape.PARAGRAPH
+    if item and (edits or any(_MAKES.search(each) for each in sentence.block.leads[:2])):
+        return True
+    if not edits and _USES.search(before):
+        return False
+    return bool(_MAKES.search(before) or _MADE.search(after))
 
 
 def _shown(site: Site, snippet: Snippet, name: str, paths: tuple[str, ...], edits: bool) -> int | None:

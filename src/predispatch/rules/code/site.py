@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from predispatch.claims.embedded import embedded
 from predispatch.claims.reading import Reading
@@ -18,10 +18,13 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.case import Case
 
-if TYPE_CHECKING:
-    from predispatch.syntax.expressions import Call, Import, Member
 
-U = TypeVar("U", bound="Call | Import | Member")
+class Use(Protocol):
+    @property
+    def line(self) -> int: ...
+
+
+U = TypeVar("U", bound=Use)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,10 @@ class Site:
     def claim(self, subject: str, line: int) -> Claim:
         line = min(line, len(self.lines))
         return Claim(subject=subject, line=self.snippet.line + line - 1, quote=clip(mask(self.lines[line - 1][:2000])))
+
+    def own_line(self, claim: Claim) -> int:
+        """A claim's line, counted in the snippet."""
+        return claim.line - self.snippet.line + 1
 
     def cite(self, symbol: Symbol) -> Excerpt:
         return cite_symbol(self.code.ground, symbol)
@@ -78,7 +85,7 @@ def _companions(case: Case) -> tuple[Snippet, ...]:
 def rule_on(
     case: Case, uses: Callable[[Unit], Iterator[U]], judge: Callable[[Site, U], Iterator[Ruling]]
 ) -> Iterator[Ruling]:
-    """Rule on each use. One that repeats a finding of its snippet is still listed, once for each line."""
+    """Rule on each use. A name that is used twice on a line is listed once."""
     for site in sites(case):
         seen: set[tuple[int, str, Status]] = set()
         for use in sorted(uses(site.unit), key=lambda each: each.line):
