@@ -1,6 +1,6 @@
 """Packets in their order, and the ground as each one will meet it."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +8,7 @@ from predispatch.assess.shelf import Shelf
 from predispatch.assess.siblings import pending_plans
 from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
-from predispatch.core.change import Action
+from predispatch.core.change import Action, Change
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.view import Ground
 from predispatch.packet.block import Passage
@@ -48,9 +48,7 @@ class Series:
                 change for each in plan.packets if not self.is_finished(each) for change in self.reading(each).changes
             ]
             with unrecorded():
-                kept = self.start(packet)[0].with_changes(
-                    replace(each, origin=None) for each in changes if each.action is not Action.DELETE
-                )
+                kept = self.start(packet)[0].with_changes(_additions(changes))
             self._shared[id(passage)] = Reading(plan.packets[0], passage, kept, self.bearings(packet))
         return self._shared[id(passage)]
 
@@ -63,7 +61,7 @@ class Series:
                     for each in plan.packets:
                         if not self.is_finished(each):
                             readings.append(Reading(each, each.blocks, ground, self.bearings(each)))
-                            ground = ground.with_changes(readings[-1].changes)
+                            ground = ground.with_changes(_additions(readings[-1].changes))
             self._starts[packet.source] = ground, tuple(readings)
         return self._starts[packet.source]
 
@@ -104,6 +102,11 @@ class Series:
             return ground.with_changes(
                 change for each in earlier if not self.is_finished(each) for change in self._readings[each].changes
             )
+
+
+def _additions(changes: Iterable[Change]) -> Iterator[Change]:
+    """Without what the changes take away, for text that may speak of the tree either before or after them."""
+    return (replace(each, origin=None) if each.origin else each for each in changes if each.action is not Action.DELETE)
 
 
 @dataclass(frozen=True)

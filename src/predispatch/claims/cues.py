@@ -62,6 +62,11 @@ def illustrative(before: str) -> bool:
     return _EXAMPLE.search(before) is not None
 
 
+def inside_quotation(before: str, after: str) -> bool:
+    """Whether the subject is one of several words between quotation marks."""
+    return before.count('"') % 2 == 1 and '"' in after and not (before.endswith('"') and after.startswith('"'))
+
+
 def negated(before: str) -> bool:
     """Whether the subject's own clause denies it, or puts it in the past."""
     return _NEGATION.search(before) is not None

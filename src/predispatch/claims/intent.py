@@ -139,6 +139,8 @@ def _in_row(sentence: Sentence, token: Token, after: str) -> Stance:
     for name, cell in zip(header, block.cells, strict=False):
         if _ACTION_COLUMN.search(name) and "¤" not in plain_text(cell) and (stated := label_stance(plain_text(cell))):
             return stated
+    if re.match(r"[^|]*\| (?:new|create)\b", after):
+        return replace(WRITE, listed=True)
     labels = (column, *map(plain_text, block.leads[:1]), *map(plain_text, block.headings[:1]))
     stated = next((each for each in map(label_stance, labels) if each and each.action is not Action.WRITE), None)
     return stated or (replace(WRITE, listed=True) if any("change" in name for name in header) else MENTION)
@@ -166,9 +168,11 @@ def _weakened(stance: Stance, sentence: Sentence, token: Token, before: str, aft
     ):
         return FORBID
     over = [plain_text(text) for text in (*block.leads[:2], *block.headings[:1]) if len(text) < 120]
+    if "execution_context" in block.tags or cues.inside_quotation(before, after):
+        return EXAMPLE  # the planning tool's own files, or words that the worker is to write somewhere
     if cues.illustrative(before) or cues.elsewhere(f"{before} ¤ {after[:60]}") or any(map(cues.elsewhere, over)):
         return EXAMPLE
-    if stance is ABSENT or stance.forbidden:
+    if stance.intent is Intent.ABSENT or stance.forbidden:
         return MENTION if cues.hedged(before, after) and not stance.forbidden else stance
     if not stance.listed and (cues.negated(before) or any(map(_NO_CLAIMS.search, (*over, before[:20])))):
         return EXAMPLE

@@ -12,6 +12,11 @@ from predispatch.ground.view import Ground
 MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
 
 _CD = re.compile(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
+_CHECKOUT = re.compile(
+    r"(?<![\w./'\"(])\.\./([\w-]{3,})|\b(\w{1,30}-[\w-]{1,30})[`*]{0,3} repo(?:sitory)?\b"
+    r"|[Rr]epo(?:sitory)?\W{1,6}`([\w-]{3,60})`"
+    r"|\bcd (?:~|/Users|/home)[\w./-]{0,200}/([\w-]{3,60})(?![\w./-])"
+)
 _PATH_LIKE = re.compile(r"[\w.@/-]++")
 
 
@@ -32,6 +37,11 @@ class Bearings:
         """Every name and path in it, with the folders above each."""
         found = {word.strip("@./") for word in _PATH_LIKE.findall(self.text.replace("\\", "/")) if len(word) < 400}
         return frozenset(found.union(*(parents(word) for word in found if "/" in word)))
+
+    @cached_property
+    def checkouts(self) -> frozenset[str]:
+        """Names that it uses as if for other repositories. This repository's own may be among them."""
+        return frozenset(name for groups in _CHECKOUT.findall(self.text) for name in groups if name)
 
     def names(self, path: str) -> bool:
         return path.lstrip(".") in self.words
@@ -103,7 +113,8 @@ def _in_checkout(ground: Ground, path: str) -> Place:
 def _by_suffix(ground: Ground, path: str, bearings: Bearings) -> list[str]:
     matches = ground.named(path)
     if "/" in path:
-        matches = [each for each in matches if not _in_other_package(ground, each[: -len(path) - 1], path, bearings)]
+        elsewhere = {each for each in matches if _in_other_package(ground, each[: -len(path) - 1], path, bearings)}
+        matches = [each for each in matches if each not in elsewhere or not ground.base.exists(each)]
     if len(matches) > 1:
         matches = [each for each in matches if bearings.names(each) or ground.changes(each)] or matches
     if len(matches) > 1:

@@ -22,19 +22,21 @@ _SAYS = re.compile(
 )
 _REPLACES = re.compile(r"(?:^|[,:] )(?:replace|change)(?: the (?:line|text|string|comment))?$")
 _LINE = re.compile(r"\b(?:find|after|before|below|above|remove|delete) the (?:existing )?(?:line|comment)$")
-_THEN = re.compile(r"^(?:with|to|after|new|by)\b|\b(?:with|to)(?: this| the following)? ?:?$")
+_THEN = re.compile(r"^(?:(?:replace|change|update)(?: it| that| them)? )?(?:with|to|after|new|by)\b")
 _NEW_SIDE = re.compile(r"^[ \t]*(?:#|//)[ \t]*(?:after|new|with|to|replace with)\b[^\n]{0,30}$", re.I | re.M)
 _LOOSELY = re.compile(r"rough|approx|simplif|abridg|similar|like")
 
 
 def find_quotes(reading: Reading) -> Iterator[QuoteClaim]:
     summaries = {block.line + 1 for block in reading.blocks if "interfaces" in block.tags}
+    named = {each.sentence.block.text: each.path for each in files_in(reading.mentions)}
     for snippet, following in pairwise((*reading.snippets, None)):
         if snippet and snippet.path and snippet.line not in summaries and _is_quoted(snippet, following):
+            path = named.get(snippet.lead, snippet.path)  # "From `path`:" beats the file that the step edits
             text = _NEW_SIDE.split(snippet.text, maxsplit=1)[0]
             quote = clip(mask(" ".join(text[:2000].split())))
             intent = Intent.HEDGED if _LOOSELY.search(snippet.lead) else Intent.PRESUMED
-            yield QuoteClaim(subject=snippet.path, line=snippet.line, quote=quote, text=text, intent=intent)
+            yield QuoteClaim(subject=path, line=snippet.line, quote=quote, text=text, intent=intent)
     for sentence in reading.sentences:
         files = list(files_in(reading.mentions_in(sentence)))
         if len(files) == 1 and files[0].stance.intent is not Intent.CREATED and not files[0].stance.example:
@@ -45,7 +47,7 @@ def _is_quoted(snippet: Snippet, following: Snippet | None) -> bool:
     if snippet.role is not Role.OLD or not snippet.text.strip():
         return False
     lead = plain_text(snippet.lead[-200:])
-    if not re.search(r"\b(?:replace|change)\b", lead) or re.search(r"\b(?:current|existing|old|this|from)\b", lead):
+    if not re.search(r"\b(?:replace|change)\b", lead) or re.search(r"\b(?:this|these|from)\b", lead):
         return True
     # "Replace lines 4-5:" shows what goes there, unless the next block does.
     return following is not None and (following.line == snippet.line or bool(_THEN.search(plain_text(following.lead))))

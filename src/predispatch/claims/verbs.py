@@ -43,6 +43,7 @@ _DIRECT = (
     (re.compile(rf"{_CLAUSE}(?:delete|remove|drop){_DETERMINERS}$"), DELETE),
     (re.compile(rf"{_CLAUSE}(?:move|rename|relocate){_DETERMINERS}$"), MOVE_FROM),
     (re.compile(rf"{_CLAUSE}(?:{_EDITS}){_DETERMINERS}$"), EDIT),
+    (re.compile(rf"{_CLAUSE}(?:use|match|keep|preserve|find|locate){_DETERMINERS}$"), INPUT),
     (re.compile(rf"{_CLAUSE}(?:{_READS}){_DETERMINERS}$"), PRESUME),
     (
         re.compile(
@@ -88,7 +89,7 @@ def verb_stance(before: str, after: str) -> Stance:
         )
     if direct in (DELETE, MOVE_FROM) and re.match(r"(?:from|in|imports?|references?|entry|entries|usage|'s)\b", after):
         return MENTION  # what goes is a mention of the path, in some other file
-    if direct is not None and not (direct is INPUT and _last_verb(before) == "reads"):
+    if direct is not None and not (direct is INPUT and before.endswith("from") and _last_verb(before) == "reads"):
         return direct
     if _LIKE.search(before) or (before in ("", "the", "the file", "the module") and _DESCRIBED.match(after)):
         return PRESUME
@@ -122,5 +123,5 @@ def _placed(clause: str, place: str, new: bool, after: str) -> Stance:
 
 def _last_verb(clause: str) -> str | None:
     """The kind of the last instruction: "writes", "edits" or "reads"."""
-    verbs = list(_VERB.finditer(clause))
+    verbs = list(_VERB.finditer(re.sub(r"\([^()]*\)", "", clause).rpartition("; ")[2]))
     return verbs[-1].lastgroup if verbs else None

@@ -21,7 +21,9 @@ def check(case: Case) -> Iterator[Ruling]:
     moves = [each for each in case.reading.changes if each.origin]
     if not made or any(case.tree.exists(each.origin or "") for each in moves):
         return
-    if not all(_in_place(case, each) for each in changes) or any(case.drift(each.path) for each in made):
+    if not all(_in_place(case, each) for each in changes) or any(
+        case.drift(each.path) or _vacated(case, each.path) for each in made
+    ):
         return
     shown = [found for each in changes if (found := _code_is_there(case, each)) is not None]
     if shown and sum(shown) * 3 < len(shown) * 2:
@@ -41,6 +43,11 @@ def check(case: Case) -> Iterator[Ruling]:
         *(presence(case.tree, each.path) for each in made[:5]),
         fix="Mark the task done, or cut a new one for what remains.",
     )
+
+
+def _vacated(case: Case, path: str) -> bool:
+    """An earlier task takes the file that is there now out of the way."""
+    return case.before.origin(path) is None
 
 
 def _in_place(case: Case, change: Change) -> bool:

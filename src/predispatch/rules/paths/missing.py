@@ -1,5 +1,7 @@
 """The ruling on a presumed path that is not there: why not, and what to write instead."""
 
+import posixpath
+import re
 from collections.abc import Iterable
 
 from predispatch.claims.mentions import Mention
@@ -11,9 +13,8 @@ from predispatch.ground.evidence import absence
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
-from predispatch.rules.paths.likely import likely_path
+from predispatch.rules.paths.likely import from_history, likely_path
 from predispatch.rules.paths.mentioned import promise, respelled, who
-from predispatch.rules.paths.presumption import anchored
 
 _MAKES = (Action.CREATE, Action.WRITE, Action.MOVE)
 
@@ -53,7 +54,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         if likely and likely.path
         else fix,
         edits=respelled(mentions, likely.path) if likely and likely.path and likely.clear else (),
-        blocking=firm,
+        blocking=firm and (_uses(mentions) or from_history(case.before, path) is None or bool(likely and likely.clear)),
     )
 
 
@@ -103,11 +104,21 @@ def _doubt(case: Case, path: str) -> str | None:
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
         if folder and made and not case.tree.exists(folder):
             return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
-    outside = [
-        each
-        for each in case.reading.bearings.entered
-        if each.startswith("../") and not case.tree.named(each.rpartition("/")[2])
-    ]
-    if outside and "/" in path and not anchored(case, path):
-        return f"the plan also works in `{outside[0]}`, outside this repository"
+    if not case.before.is_folder(posixpath.dirname(path)) and (other := _other_repository(case)):
+        return f"the task also works in `{other}`, which is outside this repository"
     return None
+
+
+def _other_repository(case: Case) -> str | None:
+    own = case.tree.tree.repository.folder.name.removesuffix(".git")
+    names = sorted(name for name in case.reading.bearings.checkouts if name != own and not case.tree.named(name))
+    text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))
+    # The author's checkout of this repository may have any name. It shows by leading to paths that are here.
+    return next((name for name in names if name in text and not _leads_here(case, name)), None)
+
+
+def _leads_here(case: Case, name: str) -> bool:
+    text = case.reading.bearings.text
+    tails = re.findall(rf"/{re.escape(name)}/([\w.-]+/[\w./-]+)", text)
+    only_one = len(case.reading.bearings.checkouts) == 1 and f"../{name}" not in text and f"/{name}" in text
+    return only_one or any(map(case.tree.exists, tails))

@@ -46,7 +46,7 @@ def firm(case: Case, mention: Mention) -> bool:
     if mention.stance.listed or case.packet.native:
         return True
     if mention.stance.in_passing:
-        return False
+        return is_source(mention.path) and anchored(case, mention.path)
     if anchored(case, mention.path):
         return not mention.folder or mention.stance.action is not None
     return is_source(mention.path) and (

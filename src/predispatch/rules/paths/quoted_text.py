@@ -60,6 +60,8 @@ def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
         return unverifiable(claim, f"`{path}` lacks the quoted text now, but an earlier step changes the file.")
     wanted = max(absent, key=len)
     stripped = [line.strip()[:400] for line in lines]
+    # In a longer quote, a line that is only shortened or reworded still helps to find the place.
+    lost = [each for each in absent[:50] if len(pieces) < 3 or not nearest(each, stripped, cutoff=65)] + absent[50:]
     close = nearest(wanted, stripped, cutoff=60)
     other = (
         None
@@ -74,7 +76,7 @@ def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
         *filter(None, [other]),
         fix="Quote the file as it is now.",
         # A quote that is mostly right still finds its place. One found elsewhere may be about that other file.
-        blocking=len(absent) * 2 > len(pieces) and (other is None or case.packet.native),
+        blocking=len(lost) * 2 > len(pieces) and (other is None or case.packet.native),
     )
 
 
