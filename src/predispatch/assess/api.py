@@ -12,6 +12,8 @@ from predispatch.assess.targets import Chosen, Selection
 from predispatch.assess.verdict import Assessment, Verdict, Waiver
 from predispatch.assess.waivers import pick_ruling, write_waivers
 from predispatch.core.errors import InputError
+from predispatch.model.failure import ModelError
+from predispatch.model.usage import Usage
 
 Folder = str | os.PathLike[str]
 
@@ -25,10 +27,12 @@ class Report:
     finished: int = 0  # tasks left out because they are done
     pins: list[str] = field(default_factory=list)
     others: int | None = None  # with no target: the plans left out because they have not changed
+    failures: dict[str, ModelError] = field(default_factory=dict)  # by key: packets that a model did not finish
+    usage: Usage | None = None
 
     @property
     def ready(self) -> bool:
-        return not self.errors and all(each.verdict is Verdict.READY for each in self.assessments)
+        return not self.errors and not self.failures and all(each.verdict is Verdict.READY for each in self.assessments)
 
 
 def assess_packets(
@@ -47,11 +51,16 @@ def assess_packets(
 def assess_selection(assessor: Assessor, selection: Selection) -> Report:
     wanted = [each for each in selection.chosen if assessor.is_wanted(each)]
     report = Report([], [*selection.errors], selection.skipped, selection.warnings, len(selection.chosen) - len(wanted))
+    if assessor.options.wants_model:
+        assessor.reader.read_ahead([(assessor.pipeline(each.shelf), each.packet) for each in wanted])
+        report.usage = assessor.reader.hire.budget.spent
     for chosen in wanted:
         try:
             report.assessments.append(assessor.assess(chosen))
         except InputError as error:
             report.errors.append(error)
+        except ModelError as error:
+            report.failures[chosen.packet.key] = error
     return report
 
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Self
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Self
 
 from predispatch.assess.files import CommitFiles, DiskFiles
 from predispatch.assess.pipeline import NOTHING_CHECKED, Pipeline
@@ -23,6 +23,9 @@ from predispatch.ground.view import open_ground
 from predispatch.packet.model import Files, Packet
 from predispatch.rules import RULES
 
+if TYPE_CHECKING:
+    from predispatch.assess.with_model import ModelReader
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -31,6 +34,14 @@ class Options:
     include_finished: bool = False
     unit: str = "task"
     run: bool = False  # execute the linter and declared commands, in a sandbox
+    model: bool = False  # have a model read what the rules cannot. The next two imply it.
+    model_name: str | None = None
+    model_command: str | None = None  # an agent's command to ask, instead of the API
+    max_dollars: float | None = None
+
+    @property
+    def wants_model(self) -> bool:
+        return self.model or self.model_name is not None or self.model_command is not None
 
 
 class Assessor:
@@ -71,7 +82,15 @@ class Assessor:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if "reader" in vars(self):
+            self.reader.hire.model.close()
         self.repository.close()
+
+    @cached_property
+    def reader(self) -> "ModelReader":
+        from predispatch.assess.with_model import open_reader
+
+        return open_reader(self.ground, self.settings, self.options)
 
     def pipeline(self, shelf: Shelf) -> Pipeline:
         if shelf not in self._pipelines:
@@ -79,6 +98,11 @@ class Assessor:
         return self._pipelines[shelf]
 
     def assess(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
+        """By the rules, and by a model if the options ask for one. A model that fails raises ModelError."""
+        ruled = self.by_rules(chosen, waivers)
+        return self.reader.assess(self.pipeline(chosen.shelf), ruled) if self.options.wants_model else ruled
+
+    def by_rules(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
         waivers = read_waivers(self.home, chosen.packet.key) if waivers is None else waivers
         return self.pipeline(chosen.shelf).assess(chosen.packet, waivers)
 

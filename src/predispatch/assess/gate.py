@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.pin import Pin, read_pin, supplied_digests
@@ -71,7 +71,7 @@ def check_pin(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
         or _not_ready(packet, pin)
         or _weaker_policy(assessor, packet, pin)
         or _contradicted(assessor, chosen, pin)
-        or _stale(assessor, packet, pin)
+        or _read_again(assessor, chosen, pin)
     )
 
 
@@ -117,7 +117,7 @@ def _weaker_policy(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | No
 
 
 def _contradicted(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
-    rerun = assessor.assess(chosen, pin.waivers)
+    rerun = assessor.by_rules(chosen, pin.waivers)
     # What a model or a command settled, the rules alone still cannot.
     settled = {(each.line, each.subject) for each in pin.rulings if each.by != "rule"}
     blocking = tuple(
@@ -130,6 +130,17 @@ def _contradicted(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | Non
     reason = f"The rules contradict its pin when they are run again on {str(rerun.commit)[:10]}."
     remedy = f"Commit what the packet relies on, or repair the packet. {_repin(chosen.packet)}"
     return Refusal("contradicted", reason, remedy, blocking)
+
+
+def _read_again(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
+    """A gate with a model has it read a packet that none has read, or whose model's rulings have gone stale."""
+    stale = _stale(assessor, chosen.packet, pin)
+    if not assessor.options.wants_model or (pin.model and not stale):
+        return stale
+    if blocking := _blocking(assessor.assess(chosen, pin.waivers).rulings):
+        reason = f"It does not pass when a model reads it on {str(assessor.ground.commit)[:10]}."
+        return Refusal("contradicted", reason, f"Repair the packet. {_repin(chosen.packet, '--model ')}", blocking)
+    return _stale(assessor, chosen.packet, replace(pin, rulings=tuple(one for one in pin.rulings if one.by != "model")))
 
 
 def _stale(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from predispatch.core.ruling import Ruling, Status
+from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.packet.model import Packet
 
 # With these no rewording helps: the task itself is wrong.
@@ -54,6 +54,15 @@ class Waiver:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """A bug that a model noticed in code that the packet will call. It has no part in the verdict."""
+
+    subject: str
+    summary: str
+    evidence: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True)
 class Assessment:
     packet: Packet
     rulings: tuple[Ruling, ...]
@@ -62,6 +71,7 @@ class Assessment:
     waivers: tuple[Waiver, ...] = ()
     model: str | None = None  # the model that read the prose, if one did
     prompts: Mapping[str, str] = field(default_factory=dict)  # the digest of each prompt that it was given
+    findings: tuple[Finding, ...] = ()
 
     @property
     def verdict(self) -> Verdict:

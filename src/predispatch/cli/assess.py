@@ -7,9 +7,10 @@ import click
 from predispatch.assess.api import Report, assess_packets
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import at_option, strict_option, unit_option
+from predispatch.cli.options import at_option, model_options, strict_option, unit_option
 from predispatch.core.text import counted
 from predispatch.report.json_output import report_json
+from predispatch.report.model import failure_texts
 from predispatch.report.styled import print_lines
 from predispatch.report.text import report_lines
 
@@ -21,6 +22,7 @@ from predispatch.report.text import report_lines
 @click.option("--pin", is_flag=True, help="Save each assessment, bound to its packet's hash.")
 @strict_option
 @unit_option
+@model_options
 @click.option("--all", "include_finished", is_flag=True, help="Include finished tasks.")
 @click.option("-v", "--verbose", "--held", is_flag=True, help="List every ruling, the held ones too.")
 @format_option()
@@ -32,7 +34,7 @@ def command(targets: tuple[str, ...], repo: str, pin: bool, verbose: bool, outpu
     """
     report = assess_packets(*targets, repo=repo, options=Options(**options), pin=pin)
     show(report, output, verbose)
-    raise SystemExit(2 if report.errors else 0 if report.ready else 1)
+    raise SystemExit(3 if report.failures else 2 if report.errors else 0 if report.ready else 1)
 
 
 def show(report: Report, output: str, verbose: bool) -> None:
@@ -40,6 +42,8 @@ def show(report: Report, output: str, verbose: bool) -> None:
         print_text(f"warning: {warning}", err=True)
     for error in report.errors:
         print_text(f"error: {error}", err=True)
+    for failure in failure_texts(report.failures):
+        print_text(f"error: {failure}", err=True)
     if output == "json":
         print_json(report_json(report))
     elif report.assessments or not report.errors:

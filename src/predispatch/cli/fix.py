@@ -7,7 +7,7 @@ import click
 
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, repo_option
-from predispatch.cli.options import at_option
+from predispatch.cli.options import at_option, unit_option
 from predispatch.cut.fix import fix_packets
 from predispatch.report.cut_fixes import diff_lines, fixes_json, fixes_lines
 from predispatch.report.styled import print_lines
@@ -17,6 +17,7 @@ from predispatch.report.styled import print_lines
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
 @repo_option
 @at_option
+@unit_option
 @click.option("--write", is_flag=True, help="Apply the repairs.")
 @format_option()
 def command(targets: tuple[str, ...], repo: str, write: bool, output: str, **options: Any) -> None:

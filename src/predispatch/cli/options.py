@@ -2,6 +2,8 @@
 
 import click
 
+from predispatch.cli.common import F
+
 at_option = click.option("--at", metavar="REV", help="Rule on this commit, with no checkout.")
 strict_option = click.option("--strict", is_flag=True, help="Make every ruling but `held` block.")
 unit_option = click.option(
@@ -11,3 +13,15 @@ unit_option = click.option(
     show_default=True,
     help="How much of a plan goes into one packet.",
 )
+_MODEL_OPTIONS = (
+    click.option("--model", is_flag=True, help="Use Claude too. This sends code to the API, and costs money."),
+    click.option("--model-name", metavar="NAME", help="The model, instead of the one in the settings."),
+    click.option("--model-command", metavar="COMMAND", help="Ask a logged-in agent's command instead of the API."),
+    click.option("--max-dollars", type=click.FloatRange(min=0), metavar="N", help="The most to spend on a model."),
+)
+
+
+def model_options(command: F) -> F:
+    for option in reversed(_MODEL_OPTIONS):
+        command = option(command)
+    return command

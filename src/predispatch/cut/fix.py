@@ -56,7 +56,7 @@ def mend(assessor: Assessor, chosen: Sequence[Chosen]) -> tuple[dict[str, Repair
     for _ in range(_PASSES):
         rulings: dict[str, list[Ruling]] = {}
         for each in chosen:
-            rulings.setdefault(each.packet.source, []).extend(assessor.assess(each).rulings)
+            rulings.setdefault(each.packet.source, []).extend(assessor.by_rules(each).rulings)
         files = chosen[0].shelf.files
         steps = (propose_repair(files, source, found) for source, found in rulings.items())
         fresh = {step.source: step for step in steps if step and _sound(step, chosen) and _is_new(step, repairs)}

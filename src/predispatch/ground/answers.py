@@ -12,6 +12,8 @@ _ASK: dict[str, Callable[[Ground, str], object]] = {
     "kind": lambda ground, path: str(ground.kind(path)),
     "files": Ground.files,
     "children": Ground.children,
+    # What a model is shown of a folder. Committing a pin must not make it stale.
+    "listing": lambda ground, folder: [name for name in ground.children(folder) if name != ".predispatch/"],
     "named": Ground.named,
     "glob": Ground.glob,
     "size": Ground.size,

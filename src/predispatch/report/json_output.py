@@ -5,18 +5,20 @@ from typing import Any
 from predispatch.assess.api import Report
 from predispatch.assess.gate import Admission
 from predispatch.assess.wire import VERSION, assessment_json, ruling_json
+from predispatch.report.model import findings_json, model_json
 
 
 def report_json(report: Report) -> dict[str, Any]:
     return {
         "schema": VERSION,
-        "assessments": [assessment_json(each) for each in report.assessments],
+        "assessments": [assessment_json(each) | findings_json(each) for each in report.assessments],
         "errors": [{"source": each.source, "line": each.line, "message": each.message} for each in report.errors],
         "warnings": report.warnings,
         "skipped": report.skipped,
         "finished": report.finished,
         "others": report.others,
         "pins": report.pins,
+        **model_json(report.usage, report.failures),
     }
 
 

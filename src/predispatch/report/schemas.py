@@ -9,6 +9,7 @@ from predispatch.assess.verdict import Verdict
 from predispatch.claims.declared import IMPLIED
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Status
+from predispatch.model.usage import Usage
 from predispatch.packet.header import Header
 from predispatch.rules import KINDS
 
@@ -89,7 +90,9 @@ def assessment_schema() -> Schema:
         counts=_object(held=_COUNT, violated=_COUNT, unverifiable=_COUNT),
         unused_waivers=_list(_object(rule=_TEXT, subject=_TEXT, quote=_TEXT, status=_TEXT, reason=_TEXT)),
         rulings=_list(ruling),
+        findings=_list(_object(subject=_TEXT, summary=_TEXT, evidence=_list(evidence))),
     )
+    usage = _object(**{key: {"type": "number", "minimum": 0} for key in vars(Usage())})
     report = _object(
         schema={"const": 1},
         assessments=_list(assessment),
@@ -98,6 +101,8 @@ def assessment_schema() -> Schema:
         skipped=_list(_TEXT),
         finished=_COUNT,
         pins=_list(_TEXT),
+        failures=_list(_object(packet=_TEXT, cause=_TEXT, message=_TEXT)),
+        usage={"anyOf": [usage, {"type": "null"}]},
     )
     return {"$schema": _DIALECT, "title": "predispatch assessments", **report}
 

@@ -8,6 +8,7 @@ from predispatch.assess.gate import Admission
 from predispatch.assess.verdict import Assessment, Verdict
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, Status
 from predispatch.core.text import clip, counted
+from predispatch.report.model import finding_lines, model_lines
 from predispatch.report.styled import Line
 
 _VERDICT_STYLES = {Verdict.READY: "bold green", Verdict.RECUT: "bold red", Verdict.REJECT: "bold magenta"}
@@ -25,6 +26,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> Iterator[Line]:
             yield from ruling_lines(source, ruling)
     for status in (Status.UNVERIFIABLE, Status.HELD) if verbose else (Status.UNVERIFIABLE,):
         yield from _brief([each for each in rulings if each[1].status is status and not each[1].blocking], verbose)
+    yield from finding_lines(report.assessments)
     yield from _verdicts(report.assessments)
     yield from _summary(report, [ruling for _, ruling in rulings])
 
@@ -117,6 +119,7 @@ def _summary(report: Report, rulings: list[Ruling]) -> Iterator[Line]:
         yield ()
     packets = counted(len(report.assessments), "packet") + (f": {tally}" if tally else "")
     yield ((f"{packets}. ", "bold"), f"Claims: {counts_text(rulings)}. {read_by}")
+    yield from model_lines(report.usage, report.failures)
     if report.finished:
         yield (f"Skipped {counted(report.finished, 'finished task')}. --all includes them.",)
     if report.skipped:
