@@ -35,12 +35,17 @@ _SHOWN = re.compile(
     r"|anti-?pattern)\b"
     r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
 )
+_REMOVES = re.compile(r"(?:^|, )(?:remove|delete|drop)\b[^:]{0,200}:$")
+_LEAVES = re.compile(
+    r"\b(?:add|replac|updat|chang|us[ei]|keep|leav|becom|result|should|so that|instead|like|simplif|new\b)"
+)
 _TEST_CODE = re.compile(r"^\s*(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
 _DEFINES = re.compile(
     r"^ {0,4}(?:(?:export|pub|async|default|abstract) ){0,3}(?:def|class|func|function|fn|interface|struct"
     r"|enum|type|impl) (?:\([^)\n]*\) )?(\w+)",
     re.M,
 )
+_LABEL = re.compile(r"(?:implementation|code|changes?|file|in)(?: in| to| for)? ?:? ?\(?¤\)? ?:?")
 _STEP = re.compile(r"\W*step \d", re.I)
 
 
@@ -79,7 +84,10 @@ def _role(lead: str, block: Block) -> Role:
     words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
     if _SHOWN.search(words) or cues.elsewhere(words):
         return Role.EXAMPLE
-    return Role.OLD if _OLD.search(words) or block.tags[:1] == ("interfaces",) else Role.NEW
+    if _OLD.search(words) or block.tags[:1] == ("interfaces",):
+        return Role.OLD
+    # Such a block may be what goes, or what is left, so it is neither checked as a quote nor taken as new code.
+    return Role.EXAMPLE if _REMOVES.search(words) and not _LEAVES.search(words) else Role.NEW
 
 
 def _own_path(block: Block, place: Callable[[str], str | None]) -> str | None:
@@ -96,7 +104,11 @@ def _heading_path(language: str, place: Callable[[str], str | None], line: str) 
     comment = _NAMES_FILE.match(line)
     tokens = parse_token(comment[1].rstrip(":")) if comment else ()
     texts = [each.text for each in tokens if language_family(extension(each.text)) == language_family(language)]
-    return place(texts[0]) if texts and comment and ("/" in texts[0] or not line[comment.end() :].strip()) else None
+    return (
+        place(texts[0])
+        if texts and comment and ("/" in texts[0] or line[comment.end() :].strip()[:1] in "-:(")
+        else None
+    )
 
 
 def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], ground: Ground) -> str | None:
@@ -124,6 +136,11 @@ def _text(ground: Ground, path: str) -> str:
         return ""
 
 
+def _introduces(mention: Mention) -> bool:
+    """Such as "Implementation in `path`:", over the code that goes there."""
+    return _LABEL.fullmatch(plain_text(mention.sentence.text)) is not None
+
+
 def _nearby_path(block: Block, language: str, recent: list[Mention], changed: list[str]) -> str | None:
     family = language_family(language)
 
@@ -139,7 +156,7 @@ def _nearby_path(block: Block, language: str, recent: list[Mention], changed: li
         if not (each.stance.listed and each.sentence.block.shape is not Shape.PARAGRAPH)
         and "files" not in each.sentence.block.tags
     ]
-    near = [each for each in near if each.stance.action or each.path in changed] or [
+    near = [each for each in near if each.stance.action or each.path in changed or _introduces(each)] or [
         each for each in near if not changed
     ]
     if near and family != "shell":

@@ -148,7 +148,8 @@ def _partial(code: "Resolver", symbols: tuple[Symbol, ...]) -> str | None:
     # A plan may show only the new part of a type that is defined somewhere else.
     if oldest.unit.path is None:
         return f"the file of `{title}` is not named, so this may be only a part of it"
-    if code.ground.origin(oldest.unit.path) and defined_elsewhere(code, oldest):
+    told = any(change.certain for change in code.ground.changes(oldest.unit.path))
+    if (code.ground.origin(oldest.unit.path) and defined_elsewhere(code, oldest)) or not told:
         return f"the plan may show only a part of `{title}`"
     return None
 

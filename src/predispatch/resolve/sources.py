@@ -1,5 +1,6 @@
 """The facts of files, and of the code that is planned for them."""
 
+import re
 from contextlib import suppress
 
 from predispatch.core.change import Action, Role, Snippet
@@ -12,6 +13,11 @@ from predispatch.resolve.values import Symbol, Unit
 from predispatch.syntax.facts import Facts
 from predispatch.syntax.languages import DIALECTS, dialect_of, fence_dialect, language_of
 from predispatch.syntax.parse import file_facts, snippet_facts
+
+# At the top of a file, not inside a function.
+_LEFT_OUT = re.compile(
+    r"^(?:\.\.\.|…|(?:#|//) ?(?:\.\.\.|…|.{0,80}\b(?:etc|and so on|the rest|same pattern)\b))", re.M | re.I
+)
 
 
 def facts_of(ground: Ground, path: str, bodies: bool = False) -> Facts:
@@ -63,12 +69,23 @@ def _layers(ground: Ground, path: str) -> tuple[Unit, ...]:
 def unreadable(ground: Ground, path: str) -> str | None:
     """Why the layers of a file may not tell what is in it."""
     if ground.origin(path) is None:
-        return None if layers(ground, path) else f"`{path}` is planned, but its code is not shown"
+        return None if shown_whole(ground, path) else f"`{path}` is planned, but not all its code is shown"
     try:
         facts_of(ground, path)
     except OutOfReach as error:
         return str(error)
     return None
+
+
+def shown_whole(ground: Ground, path: str) -> bool:
+    """Whether the code that a plan shows for a new file seems to be all of it."""
+    units = layers(ground, path)
+    texts = (unit.snippet.text for unit in units if unit.snippet)
+    return (
+        any(change.certain for change in ground.changes(path))
+        and any(unit.facts.definitions or unit.facts.imports or unit.facts.package for unit in units)
+        and not any(_LEFT_OUT.search(text) for text in texts)
+    )
 
 
 def mentions(ground: Ground, path: str, *words: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.find import FILES, files_with, type_of
-from predispatch.resolve.members import bases
-from predispatch.resolve.sources import text_of
-from predispatch.resolve.values import Found, Instance, Symbol, Type
-from predispatch.syntax.expressions import Member, Name, last_name
+from predispatch.resolve.members import bases, lineage
+from predispatch.resolve.sources import mentions, text_of
+from predispatch.resolve.values import Foreign, Found, Instance, Symbol, Type, Unit
+from predispatch.syntax.expressions import Member, last_name
 from predispatch.syntax.facts import TYPES
 
 if TYPE_CHECKING:
@@ -17,51 +17,56 @@ if TYPE_CHECKING:
 
 def added_elsewhere(code: "Resolver", owner: Type | Instance, name: str) -> str | None:
     """Why a member that a type lacks may still be on a value of that type."""
-    language = owner.symbols[0].unit.facts.language
-    if not code.language(language).dynamic or not (files := files_with(code, name, language)):
+    unit = owner.symbols[-1].unit
+    exact, checked = isinstance(owner, Instance) and owner.exact, (unit.path or "").endswith(("ts", "tsx"))
+    if not code.language(unit.facts.language).dynamic or (exact and checked):
         return None
-    if not (isinstance(owner, Instance) and owner.exact):
-        for subtype in subtypes(code, owner.symbols):
-            if isinstance(code.member(Instance(subtype.symbols), name), Found):
-                return f"`{name}` is only on the subclass `{subtype.symbols[0].definition.name}`"
-    typed = (owner.symbols[-1].unit.path or "").endswith(("ts", "tsx"))
-    path = next((path for path in files[:FILES] if not typed and _stores(code, path, name, owner)), None)
+    # A Python mixin may count on any class that it is mixed with, so the name may be in another file.
+    for subtype in () if exact else subtypes(code, owner.symbols, name if checked else ""):
+        if isinstance(code.member(Instance(subtype.symbols), name), Found):
+            return f"`{name}` is only on the subclass `{subtype.symbols[0].definition.name}`"
+    files = [] if checked else files_with(code, name, unit.facts.language)[:FILES]
+    path = next((path for path in files if _stores(code, path, name, owner)), None)
     return path and f"`{path}` assigns `{name}` from outside the class"
 
 
-def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], depth: int = 4) -> Iterator[Type]:
+def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], word: str = "", depth: int = 4) -> Iterator[Type]:
+    """The types that are built on this one, in files that hold `word`."""
     title, language = symbols[0].definition.name, symbols[0].unit.facts.language
     if not title or not depth:
         return
-    inherits = re.compile(
-        rf"\b(?:class|extends)\b[^\n]{{0,200}}\b{re.escape(title)}\b|^\s*{re.escape(title)}\b[^\n=(:]*$", re.M
-    )
-    for path in files_with(code, title, language):
-        for unit in code.layers(path) if inherits.search(text_of(code.ground, path)) else ():
-            for _, each in unit.facts.walk():
-                if each.sort in TYPES and any(last_name(base) == title for base in each.bases):
-                    kind = type_of(code, Symbol(unit, each))
-                    if any(getattr(base, "symbols", None) == symbols for base in bases(code, kind.symbols)):
-                        yield kind
-                        yield from subtypes(code, kind.symbols, depth - 1)
+    name = re.escape(title)
+    inherits = re.compile(rf"\b(?:class|extends)\b[^\n]{{0,200}}\b{name}\b|^ +{name}(?:\[.*\])?,?$", re.M)
+    paths = (path for path in files_with(code, title, language) if mentions(code.ground, path, word))
+    for unit in (each for path in paths if inherits.search(text_of(code.ground, path)) for each in code.layers(path)):
+        for _, each in unit.facts.walk():
+            if each.sort in TYPES and any(last_name(base) == title for base in each.bases):
+                kind = type_of(code, Symbol(unit, each))
+                if Type(symbols) in bases(code, kind.symbols):
+                    yield kind
+                    yield from subtypes(code, kind.symbols, word, depth - 1)
 
 
 def _stores(code: "Resolver", path: str, name: str, owner: Type | Instance) -> bool:
     """Whether a file assigns this member to something that may be of the type."""
-    stores = re.compile(
-        rf"""(?<!\bself)(?<!\bthis)\.{re.escape(name)}\s*(?:=(?!=)|,.{{0,80}} = )"""
-        rf"""|(?<!monkeypatch\.)setattr\([^\n]{{0,80}}["']{re.escape(name)}["']"""
-    )
-    for unit in code.layers(path):
-        if not (found := stores.search(text_of(code.ground, path))):
-            continue
-        if found[0].startswith("setattr") or unit.facts.language != "python":
+    text, word = text_of(code.ground, path), re.escape(name)
+    if re.search(rf"""(?<!monkeypatch\.)setattr(?:__)?\([^\n]{{0,80}}["']{word}["']""", text):
+        return True
+    if not re.search(rf"(?<!\bself)(?<!\bthis)\.{word}\s*(?:=(?!=)|,.{{0,80}} = )", text):
+        return False
+    units = code.layers(path)
+    return any(unit.facts.language != "python" or _may_store(code, unit, name, owner) for unit in units)
+
+
+def _related(code: "Resolver", one: tuple[Symbol, ...], other: tuple[Symbol, ...]) -> bool:
+    return Type(one) in lineage(code, other) or Type(other) in lineage(code, one)
+
+
+def _may_store(code: "Resolver", unit: Unit, name: str, owner: Type | Instance) -> bool:
+    stores = (use for use in unit.facts.uses if isinstance(use, Member) and use.stored and use.name == name)
+    for use in (each for each in stores if last_name(each.owner) != "self" and "mock" not in last_name(each.owner)):
+        target = code.value(unit, use.owner)
+        another = isinstance(target, Type | Instance) and not _related(code, target.symbols, owner.symbols)
+        if not another and not (isinstance(target, Foreign) and "Mock" in target.name):
             return True
-        for use in unit.facts.uses:
-            own = isinstance(use, Member) and isinstance(use.owner, Name) and use.owner.name == "self"
-            if isinstance(use, Member) and use.stored and use.name == name and not own:
-                target = code.value(unit, use.owner)
-                mock = "Mock" in getattr(target, "name", "") or "mock" in last_name(use.owner)
-                if not mock and getattr(target, "symbols", owner.symbols) == owner.symbols:
-                    return True
     return False

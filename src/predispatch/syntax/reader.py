@@ -202,7 +202,8 @@ class Reader:
     ) -> Call:
         """`node` is the list of arguments."""
         line = callee.line if isinstance(callee, Name | Member) else line_of(node)
-        call = Call(callee, tuple(arguments), line, form, spread or self.elided(node))
+        only_a_comment = self.snippet and not arguments and node.named_child_count > 0 and not parts(node)
+        call = Call(callee, tuple(arguments), line, form, spread or only_a_comment or self.elided(node))
         self.uses.append(call)
         self.frame.calls.append(call)
         return call

@@ -72,6 +72,11 @@ class TypeScriptExpressions(TypeScriptTypes):
         every = [(each, self.visit(each)) for each in parts(node)]
         return [Argument(None, value, line_of(each)) for each, value in every if each.type != "spread_element"]
 
+    def on_expression_statement(self, node: "Node") -> None:
+        """A bare call, such as a whole suite of tests, tells nothing of a file's interface."""
+        if self.bodies or not (has(node, "call_expression") or has(node, "await_expression")):
+            self.children(node)
+
     def on_await_expression(self, node: "Node") -> Expression:
         return Step(Operation.AWAIT, self.inner(node))
 

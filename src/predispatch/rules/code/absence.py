@@ -27,7 +27,8 @@ from predispatch.resolve.values import (
 )
 from predispatch.rules.code.findings import decide
 from predispatch.rules.code.missing import describe
-from predispatch.rules.code.promises import promise_of, promised_file, unshown_change
+from predispatch.rules.code.promised_files import promised_file
+from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site
 
 
@@ -40,8 +41,22 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
         return _found(site, claim, answer)
     if isinstance(answer.owner, Type | Instance) and (why := added_elsewhere(site.code, answer.owner, answer.name)):
         return unknown(claim, why)
-    finding = replace(describe(site, claim, answer), receiver=receiver)
-    return decide(site, finding, partial(_promise, site, answer), lambda other: not isinstance(look(other), Missing))
+    finding = describe(site, claim, answer)
+    finding = replace(
+        finding, receiver=receiver, slight=len(finding.evidence) == 1 and _own_helper(site, answer, receiver)
+    )
+    return decide(site, finding, partial(_promise, site, answer), lambda other: _mends(site, other, look(other)))
+
+
+def _mends(site: Site, other: Site, answer: Lookup) -> bool:
+    """Another packet's file of unknown content may hold the name. Another place must be seen to."""
+    return not isinstance(answer, Missing if other.unit is site.unit else Missing | Unknown | Foreign)
+
+
+def _own_helper(site: Site, missing: Missing, receiver: str | None) -> bool:
+    """A class that the snippet itself drafts may call a helper that it leaves for the worker to write."""
+    drafted = isinstance(missing.owner, Instance) and all(each.planned for each in missing.owner.symbols)
+    return drafted and receiver in ("self", "this") and f".{missing.name}(" in site.snippet.text
 
 
 def unknown(claim: Claim, reason: str) -> Ruling:

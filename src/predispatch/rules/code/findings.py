@@ -10,6 +10,7 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain, plain_text
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
+from predispatch.rules.code.places import better_place
 from predispatch.rules.code.promises import naming
 from predispatch.rules.code.site import Site
 
@@ -28,6 +29,7 @@ class Finding:
     evidence: tuple[Evidence, ...]
     fix: str | None = None
     replacement: str | None = None  # for the subject, where there is one clear answer
+    slight: bool = False  # the worker would build the same thing anyway
     receiver: str | None = None  # the name of the value that it is about
 
 
@@ -45,6 +47,10 @@ def decide(
         )
     if site.garbled(line):
         return unverifiable(claim, "This part of the snippet could not be parsed.")
+    if place := better_place(site, mended):
+        return unverifiable(
+            claim, f"{finding.reason} It would be right in `{place}`, where this code may be meant to go."
+        )
     if said := promise(site.readings):
         reason = f"{finding.reason} The plan may change that, but does not show the code in a file."
         return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
@@ -54,7 +60,14 @@ def decide(
         return _too_early(site, claim, finding, other)
     edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
     sure = len(edits) == 1 and site.lines[line - 1].count(claim.subject) == 1
-    return violated(claim, finding.reason, *finding.evidence, fix=finding.fix, edits=edits if sure else ())
+    return violated(
+        claim,
+        finding.reason,
+        *finding.evidence,
+        fix=finding.fix,
+        edits=edits if sure else (),
+        blocking=not finding.slight,
+    )
 
 
 def made_later(site: Site, claim: Claim, mended: Callable[[Site], bool]) -> Ruling | None:

@@ -24,10 +24,14 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     def look(at: Site) -> Lookup:
         return at.code.lookup(at.unit, member)
 
-    if member.stored and isinstance(look(site), Missing | Unknown):
+    if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member):
         return  # an assignment adds the member, and so claims nothing
     if ruling := rule_name(site, site.claim(member.name, member.line), look, last_name(member.owner)):
         yield ruling
+
+
+def _is_assigned(site: Site, member: Member) -> bool:
+    return member.stored or (member.name, last_name(member.owner)) in site.assigned
 
 
 def _keys(unit: Unit) -> Iterator[Key]:

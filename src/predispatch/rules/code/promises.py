@@ -11,6 +11,7 @@ from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
 from predispatch.packet.block import Shape
 from predispatch.resolve.values import Unit
+from predispatch.rules.code.places import is_guessed
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Member, last_name
 from predispatch.syntax.facts import Sort
@@ -47,7 +48,7 @@ def naming(reading: Reading, name: str) -> Iterator[Sentence]:
             yield sentence
 
 
-def _said(reading: Reading, sentence: Sentence) -> Excerpt:
+def said(reading: Reading, sentence: Sentence) -> Excerpt:
     return Excerpt(reading.packet.source, sentence.line, sentence.quote)
 
 
@@ -61,22 +62,22 @@ def promise_of(
     site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...], owner: str
 ) -> Excerpt | None:
     """The line where a packet may be adding `name` to one of `paths`, or to the type or function `owner`."""
-    files = [posixpath.basename(_stem(each)) for each in paths]
+    files = [posixpath.basename(module_of(each)) for each in paths]
     for reading in readings:
         edits = touches(reading, paths)
         about = edits or not reading.changes or any(each and each in reading.packet.text for each in (owner, *files))
         for sentence in naming(reading, name) if about else ():
-            if _only_uses(sentence, name) or _ASKS.search(sentence.masked):
+            if only_uses(sentence, name) or _ASKS.search(sentence.masked):
                 continue
             if _makes(sentence, name, edits):
-                return _said(reading, sentence)
+                return said(reading, sentence)
         for snippet in reading.snippets:
-            if name in snippet.text and (line := _shown(site, snippet, name, paths, edits)):
+            if name in snippet.text and (line := _shown(site, reading, snippet, name, paths)):
                 return Excerpt(snippet.source, snippet.line + line - 1, split_lines(snippet.text)[line - 1])
     return None
 
 
-def _only_uses(sentence: Sentence, name: str) -> bool:
+def only_uses(sentence: Sentence, name: str) -> bool:
     """ "Add the import: `import { name } from ...`" adds a use of the name, not the name."""
     holding = [span.text for span in sentence.spans if name in span.text]
     return bool(holding) and all(text.startswith(("import ", "from ", "use ")) for text in holding)
@@ -94,16 +95,17 @@ def _makes(sentence: Sentence, name: str, edits: bool) -> bool:
     return bool(_MAKES.search(before) or _MADE.search(after))
 
 
-def _shown(site: Site, snippet: Snippet, name: str, paths: tuple[str, ...], edits: bool) -> int | None:
+def _shown(site: Site, reading: Reading, snippet: Snippet, name: str, paths: tuple[str, ...]) -> int | None:
     """The line of a snippet that may define a name, although the resolver did not take it so."""
-    unit = site.code.snippet(snippet)
+    unit, edits = site.code.snippet(snippet), touches(reading, paths)
     here = snippet.path is None or snippet.path in paths or posixpath.dirname(snippet.path) in paths
     if snippet.role is Role.OLD:
         return None
     if unit is None:  # a schema that code is generated from, or a block with no language
         schema = snippet.language in ("proto", "protobuf", "prisma", "graphql") or (here and not snippet.language)
         return _mentioned(snippet, name, set()) if schema else None
-    if unit.facts.language != site.unit.facts.language or not (here or edits):
+    misplaced = is_guessed(snippet) and any(each.path in paths for each in reading.mentions)
+    if unit.facts.language != site.unit.facts.language or not (here or edits or misplaced):
         return None
     named = (*(each for _, each in unit.facts.walk()), *unit.facts.loose, *unit.facts.exports.get(name, ()))
     if line := next((each.line for each in named if each.name == name), None):
@@ -157,36 +159,12 @@ def reshaping(readings: Iterable[Reading], names: Iterable[str], fields: Iterabl
             if _RESHAPES.search(sentence.masked) and (
                 edits or re.search(r"\b(?:add|chang|updat|extend|mak|modif)", sentence.masked, re.I)
             ):
-                return _said(reading, sentence)
+                return said(reading, sentence)
         for sentence in (each for name in fields for each in naming(reading, name)) if edits else ():
             if _FIELDS.search(sentence.masked) or _RESHAPES.search(sentence.masked):
-                return _said(reading, sentence)
+                return said(reading, sentence)
     return None
 
 
-def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:
-    """Where a packet makes a file that may be the module, under a path that is written from another folder.
-
-    With `edited`, a file that is to be edited although it is not there counts too: that is the path's fault.
-    """
-    wanted = "/" + _stem(expected)
-    for reading in readings:
-        for change in reading.changes:
-            made = "/" + _stem(change.path)
-            alike = wanted.endswith(made) or made.endswith(wanted) or made.startswith(wanted + "/")
-            if (
-                alike
-                and change.action not in (Action.DELETE, None if edited else Action.EDIT)
-                and not reading.ground.base.exists(change.path)
-            ):
-                return Excerpt(change.source, change.line, change.quote)
-        for sentence in naming(reading, posixpath.basename(wanted)):
-            if re.search(
-                r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", sentence.masked, re.I
-            ) and not _only_uses(sentence, posixpath.basename(wanted)):
-                return _said(reading, sentence)
-    return None
-
-
-def _stem(path: str) -> str:
-    return re.sub(r"(?:/(?:index|__init__|mod))?\.(?:[cm]?[jt]sx?|py|rs)$", "", path)
+def module_of(path: str) -> str:
+    return re.sub(r"(?:/(?:index|__init__|mod))?(?:\.d)?\.(?:[cm]?[jt]sx?|py|rs)$", "", path)

@@ -17,6 +17,7 @@ from predispatch.resolve.resolver import Resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.case import Case
+from predispatch.syntax.expressions import Member, last_name
 
 
 class Use(Protocol):
@@ -43,6 +44,12 @@ class Site:
         """The packets whose work this snippet may count on."""
         neighbours = self.case.neighbours
         return (self.case.reading, *neighbours.earlier())
+
+    @cached_property
+    def assigned(self) -> set[tuple[str, str]]:
+        """Each member that the snippet assigns to, with the name of its owner."""
+        uses = self.unit.facts.uses
+        return {(each.name, last_name(each.owner)) for each in uses if isinstance(each, Member) and each.stored}
 
     def claim(self, subject: str, line: int) -> Claim:
         line = min(line, len(self.lines))

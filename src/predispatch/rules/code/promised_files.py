@@ -1,0 +1,58 @@
+"""Modules that a plan may make although none of its changes has that path."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Action
+from predispatch.core.ruling import Excerpt
+from predispatch.ground.tree import Kind
+from predispatch.rules.code.promises import module_of, naming, only_uses, said
+from predispatch.syntax.languages import fence_dialect
+
+_CREATES = re.compile(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", re.I)
+
+
+def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:
+    """With `edited`, a file that is to be edited although it is not there counts too: that is the path's fault."""
+    wanted = "/" + module_of(expected)
+    name = posixpath.basename(wanted)
+    for reading in readings:
+        for found in (
+            _from_another_folder(reading, wanted, edited),
+            _in_prose(reading, name),
+            _in_block(reading, name),
+        ):
+            if excerpt := next(found, None):
+                return excerpt
+    return None
+
+
+def _from_another_folder(reading: Reading, wanted: str, edited: bool) -> Iterator[Excerpt]:
+    for change in reading.changes:
+        made = "/" + module_of(change.path)
+        alike = wanted.endswith(made) or made.endswith(wanted) or made.startswith(wanted + "/")
+        makes = change.action is not Action.DELETE and (edited or change.action is not Action.EDIT)
+        if alike and makes and not reading.ground.base.exists(change.path):
+            yield Excerpt(change.source, change.line, change.quote)
+
+
+def _in_prose(reading: Reading, name: str) -> Iterator[Excerpt]:
+    for sentence in naming(reading, name):
+        elsewhere = any(each.place.kind is Kind.FILE and name in each.path for each in reading.mentions_in(sentence))
+        if _CREATES.search(sentence.masked) and not only_uses(sentence, name) and not elsewhere:
+            yield said(reading, sentence)
+
+
+def _in_block(reading: Reading, name: str) -> Iterator[Excerpt]:
+    """A drawing of the folders to come, or a command that generates code."""
+    shows = re.compile(rf"[├└]── {re.escape(name)}[./]|\b(?:npx|dlx|bunx) .{{0,200}}\b{re.escape(name)}(?: |$)")
+    for snippet in reading.snippets:
+        if name in snippet.text and fence_dialect(snippet.language) is None:
+            lines = enumerate(snippet.text.split("\n"), snippet.line)
+            yield from (
+                Excerpt(snippet.source, line, text)
+                for line, text in lines
+                if shows.search(text[:400]) and "test" not in text
+            )
