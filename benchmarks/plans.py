@@ -1,18 +1,29 @@
-"""Recall and false alarms on the labelled plans.
+"""Recall and false alarms on the labelled plans: `predispatch backtest --manifest`, with filters for tuning a rule.
 
-python benchmarks/plans.py MANIFEST REPOS [--format NAME] [--kind KIND] [--rule PREFIX] [--show]
+python benchmarks/plans.py MANIFEST REPOS [--format NAME] [--kind KIND] [--rule PREFIX] [--show] [--jobs N]
 """
 
 import argparse
-import re
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from clones import assess_row, distinct_rulings, read_rows
+from predispatch.backtest.labelled import Result, score_manifest
+from predispatch.backtest.manifest import read_manifest
+from predispatch.report.backtest import recall_lines
+from predispatch.report.styled import print_lines
 
 
-def is_about(ruling, token: str) -> bool:
-    return ruling.status == "violated" and re.search(rf"(?<!\w){re.escape(token)}(?!\w)", ruling.subject) is not None
+def show(number: int, result: Result, everything: bool) -> None:
+    if result.error:
+        print(f"ERROR row {number}: {result.error}")
+    for each in result.defects:
+        if each.defect.mechanical and not each.blocked:
+            unfit = "".join(f" (not counted: {one.rule})" for one in each.rulings[:1] if not each.caught)
+            mark = "WARNED" if each.caught else "MISSED"
+            print(f"{mark} row {number}:{each.defect.line} {each.defect.kind} {each.defect.token}{unfit}")
+    for each in result.unlabelled if everything or result.row.clean else ():
+        mark = ("ALARM " if result.row.clean else "") + ("blocks" if each.blocking else "warns")
+        print(f"{mark} row {number}:{each.line} {each.rule}: {each.reason}\n    {each.quote[:200]}")
 
 
 def main() -> None:
@@ -23,38 +34,22 @@ def main() -> None:
     parser.add_argument("--kind", action="append", help="only plans with a defect of this kind, and the clean ones")
     parser.add_argument("--rule", action="append", default=[], help="run only rules whose id starts with this")
     parser.add_argument("--show", action="store_true", help="print the violated rulings that no label covers")
+    parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
-    tally: Counter = Counter()
-    for number, row in enumerate(read_rows(arguments.manifest)):
-        defects = [
-            each for each in row["defects"] if each["mechanical"] and each["kind"] in (arguments.kind or [each["kind"]])
-        ]
-        if row["format"] not in (arguments.format or [row["format"]]) or (
-            arguments.kind and row["defects"] and not defects
-        ):
-            continue
-        rulings = distinct_rulings(assess_row(arguments.repos, row, tuple(arguments.rule)))
-        for defect in defects:
-            about = [each for each in rulings if is_about(each, defect["token"])]
-            tally.update({(defect["kind"], "all"): 1, (defect["kind"], "caught"): bool(about)})
-            tally[defect["kind"], "blocked"] += any(each.blocking for each in about)
-            if not any(each.blocking for each in about):
-                print(
-                    f"{'WARNED' if about else 'MISSED'} row {number}:{defect['line']} {defect['kind']} "
-                    f"{defect['token']}"
-                )
-        for each in rulings:
-            labelled = any(is_about(each, defect["token"]) for defect in row["defects"])
-            if each.status == "violated" and not labelled and (arguments.show or not row["defects"]):
-                mark = ("ALARM " if not row["defects"] else "") + ("blocks" if each.blocking else "warns")
-                print(f"{mark} row {number}:{each.line} {each.rule}: {each.reason}\n    {each.quote[:200]}")
-        if not row["defects"]:
-            tally.update({("clean", "all"): 1})
-            tally["clean", "blocked"] += any(each.blocking and each.status == "violated" for each in rulings)
-    for kind in sorted({kind for kind, _ in tally}):
-        print(
-            f"{kind:12} of {tally[kind, 'all']:3}: {tally[kind, 'caught']:3} caught, {tally[kind, 'blocked']:3} blocked"
-        )
+
+    def counts(defect) -> bool:
+        return not arguments.kind or (defect.mechanical and defect.kind in arguments.kind)
+
+    rows = {
+        number: replace(row, repair_commit=None)
+        for number, row in enumerate(read_manifest(arguments.manifest))
+        if row.format in (arguments.format or [row.format]) and (row.clean or any(map(counts, row.defects)))
+    }
+    results = score_manifest([*rows.values()], arguments.repos, only=tuple(arguments.rule), processes=arguments.jobs)
+    results = [replace(each, defects=tuple(one for one in each.defects if counts(one.defect))) for each in results]
+    for number, result in zip(rows, results, strict=True):
+        show(number, result, arguments.show)
+    print_lines(recall_lines(results))
 
 
 if __name__ == "__main__":

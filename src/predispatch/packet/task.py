@@ -1,5 +1,7 @@
 """Where a reader found a task in a markdown plan."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 
@@ -16,3 +18,11 @@ class Task:
     # Tasks run in the order of their waves, and those of one wave side by side. With none, in document order.
     wave: float | None = None
     parents: tuple[int, ...] = ()  # the lines of the checkboxes that it is a part of, outermost first
+
+
+def unique_ids(ids: Iterable[str]) -> Iterator[str]:
+    """Plans in phases may start each phase again at task 1. The second task 1 becomes `1~2`."""
+    seen: Counter[str] = Counter()
+    for name in ids:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}~{seen[name]}"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from predispatch.core.errors import InputError
 from predispatch.packet.json_records import Record, parse_json
 from predispatch.packet.model import Plan, Reader, Source
+from predispatch.packet.task import unique_ids
 from predispatch.packet.tracker import Entry, Part, joined, plan_of_entries
 from predispatch.packet.units import SECTION
 
@@ -39,10 +40,7 @@ def read(source: Source) -> Plan | None:
 
 def _entries(source: Source, prefix: str, tasks: list[Record]) -> Iterator[Entry]:
     groups: dict[str, list[Entry]] = {}
-    for task in tasks:
-        name = prefix + _id(source, task)
-        if name in groups:
-            raise InputError(f"the id `{task.text('id')}` is used twice", source.path, task.lines["id"])
+    for name, task in zip(unique_ids(prefix + _id(source, each) for each in tasks), tasks, strict=True):
         parent = _entry(task, name, [prefix + each for each in task.names("dependencies")])
         groups[name] = _subtasks(source, prefix, parent, task.records("subtasks")) or [parent]
     # Depending on a task means depending on each of its subtasks.
@@ -64,9 +62,8 @@ def _as_one(name: str, group: list[Entry]) -> Entry:
 
 
 def _subtasks(source: Source, prefix: str, parent: Entry, subtasks: list[Record]) -> list[Entry]:
-    by_number = {_id(source, each).rpartition(".")[2]: each for each in subtasks}
-    if len(by_number) < len(subtasks):
-        raise InputError(f"two subtasks of task {parent.id} have the same id", source.path, parent.line)
+    numbers = unique_ids(_id(source, each).rpartition(".")[2] for each in subtasks)
+    by_number = dict(zip(numbers, subtasks, strict=True))
     entries = []
     for number, subtask in by_number.items():
         names = (

@@ -1,7 +1,6 @@
 """Making packets of the tasks in a markdown plan, whichever way the format marks them."""
 
 from bisect import bisect_left
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from predispatch.core.errors import InputError
@@ -10,7 +9,7 @@ from predispatch.packet.block import Block, Passage, Shape
 from predispatch.packet.model import Packet, Plan, Requirement, Source
 from predispatch.packet.order import directly_before
 from predispatch.packet.progress import without_progress
-from predispatch.packet.task import Task
+from predispatch.packet.task import Task, unique_ids
 from predispatch.packet.units import PLAN, SECTION, as_sections
 from predispatch.packet.whole import plan_of_one, whole_packet
 
@@ -26,7 +25,7 @@ def plan_of_tasks(source: Source, format: str, blocks: list[Block], tasks: list[
         raise InputError(f"the plan has more than {PLAN_TASKS:,} tasks", source.path, tasks[PLAN_TASKS].line)
     if source.unit == PLAN:
         return plan_of_one(source, whole_packet(source, format, blocks, done=all(task.done for task in tasks)))
-    tasks = _with_unique_ids(tasks)
+    tasks = [replace(task, id=name) for task, name in zip(tasks, unique_ids(each.id for each in tasks), strict=True)]
     if source.unit == SECTION:
         tasks = as_sections(tasks, _sections(blocks, tasks))
     return _plan(source, format, blocks, tasks)
@@ -79,16 +78,6 @@ def _trimmed(lines: list[str]) -> str:
     while lines and lines[-1].strip() in ("", "---", "***", "___"):
         lines.pop()
     return "\n".join(lines).lstrip("\n")
-
-
-def _with_unique_ids(tasks: list[Task]) -> list[Task]:
-    """Plans in phases may start each phase again at task 1."""
-    seen: Counter[str] = Counter()
-    unique = []
-    for task in tasks:
-        seen[task.id] += 1
-        unique.append(task if seen[task.id] == 1 else replace(task, id=f"{task.id}~{seen[task.id]}"))
-    return unique
 
 
 def _sections(blocks: list[Block], tasks: list[Task]) -> list[tuple[int, str]]:

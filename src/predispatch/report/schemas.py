@@ -100,6 +100,7 @@ def assessment_schema() -> Schema:
         warnings=_list(_TEXT),
         skipped=_list(_TEXT),
         finished=_COUNT,
+        others={"type": ["integer", "null"]},
         pins=_list(_TEXT),
         failures=_list(_object(packet=_TEXT, cause=_TEXT, message=_TEXT)),
         usage={"anyOf": [usage, {"type": "null"}]},

@@ -1,0 +1,126 @@
+"""What the assessor would have said of one commit's change to one plan."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from predispatch.assess.assessor import Assessor, Options
+from predispatch.assess.pipeline import NOTHING_CHECKED
+from predispatch.assess.shelf import PACKETS
+from predispatch.assess.verdict import Assessment, Verdict
+from predispatch.backtest.history import Revision
+from predispatch.backtest.past import Finding, assess_all, assessor_at, finding
+from predispatch.backtest.repairs import compare
+from predispatch.core.errors import InputError
+from predispatch.core.ruling import Status
+from predispatch.packet import whole
+from predispatch.packet.model import Packet
+from predispatch.rules.packets import already_landed
+
+
+@dataclass(frozen=True)
+class Repair:
+    packet: str
+    source: str
+    commit: str
+    message: str
+    tree: str  # that both versions were ruled on
+    before: str
+    after: str
+    same_defect: bool
+    named: tuple[Finding, ...]  # what was found before the repair, and not after
+
+
+@dataclass(frozen=True)
+class SentBack:
+    """A packet that was never mended, though it would not have passed."""
+
+    packet: str
+    source: str
+    commit: str
+    tree: str
+    verdict: str
+    rulings: tuple[Finding, ...]
+
+
+@dataclass
+class Outcome:
+    repairs: list[Repair] = field(default_factory=list)
+    # For each packet that the commit wrote, by its id: why it would be sent back, if it would.
+    written: dict[str, SentBack | None] = field(default_factory=dict)
+    # The id that each of the plan's other packets had before. None if the plan could not be read.
+    kept: dict[str, str] | None = None
+    error: str | None = None
+
+
+def replay_revision(folder: Path, options: Options, revision: Revision) -> Outcome:
+    try:
+        with assessor_at(folder, revision.parent or revision.commit, options) as assessor:
+            return _outcome(assessor, revision)
+    except InputError as error:
+        return Outcome(error=f"{revision.commit[:10]}: {error}")
+
+
+def _outcome(assessor: Assessor, revision: Revision) -> Outcome:
+    tree = str(assessor.ground.commit)
+    old_shelf, new_shelf = assessor.targets.shelf_at(tree), assessor.targets.shelf_at(revision.commit)
+    plan = new_shelf.plan(revision.path)
+    if plan.format == whole.FORMAT and revision.path.startswith(f"{PACKETS}/"):
+        return Outcome()
+    edited = compare(old_shelf.plan_if_sound(revision.old_path) if revision.old_path else None, plan)
+    outcome = Outcome(kept={after.id: before.id for before, after in edited.kept})
+    befores = assess_all(assessor, old_shelf, [before for before, _ in edited.repaired])
+    afters = assess_all(assessor, new_shelf, [after for _, after in edited.repaired])
+    for before, after in zip(befores, afters, strict=True):
+        named, packet = _mended(before, after), after.packet
+        verdicts = str(before.verdict), str(after.verdict)
+        outcome.repairs.append(
+            Repair(packet.key, packet.source, revision.commit, revision.subject, tree, *verdicts, bool(named), named)
+        )
+        # An edit made after the work landed says nothing of the packet that was handed out.
+        outcome.written[packet.id] = None if _has_landed(after) else _sent_back(after, revision)
+    outcome.written.update(_as_written(assessor, revision, edited.added))
+    return outcome
+
+
+def _as_written(assessor: Assessor, revision: Revision, packets: Sequence[Packet]) -> dict[str, SentBack | None]:
+    """New packets are ruled on their commit's parent, since their work may have come with them."""
+    wanted = [each for each in packets if revision.with_work or not each.done]
+    assessments = assess_all(assessor, assessor.targets.shelf_at(revision.commit), wanted)
+    results = {each.packet.id: _sent_back(each, revision) for each in assessments}
+    if any(results.values()) and revision.parent:
+        # What they presume may have come with them instead, such as a spec or a first scaffold.
+        with assessor_at(assessor.repository.folder, revision.commit, assessor.options) as later:
+            shelf = later.targets.shelf_at(revision.commit)
+            doubted = [each for each in shelf.plan(revision.path).packets if results.get(each.id)]
+            for each in assess_all(later, shelf, doubted):
+                if each.verdict is Verdict.READY or not revision.with_work:
+                    results[each.packet.id] = _sent_back(each, revision)
+    return results
+
+
+def _mended(before: Assessment, after: Assessment) -> tuple[Finding, ...]:
+    """The tree is the same, so a finding that is gone was ended by the repair."""
+    if _has_landed(after):
+        return ()  # no other rule ran
+    remaining = {(each.rule, each.subject, each.status) for each in after.rulings}
+    found = (each for each in before.rulings if each.status is Status.VIOLATED or each.blocking)
+    return tuple(
+        finding(each)
+        for each in found
+        if each.rule != NOTHING_CHECKED and (each.rule, each.subject, each.status) not in remaining
+    )
+
+
+def _has_landed(assessment: Assessment) -> bool:
+    return any(each.rule == already_landed.RULE.id for each in assessment.rulings)
+
+
+def _sent_back(assessment: Assessment, revision: Revision) -> SentBack | None:
+    packet, blocking = assessment.packet, tuple(finding(each) for each in assessment.rulings if each.blocking)
+    verdict = str(assessment.verdict)
+    return (
+        SentBack(packet.key, packet.source, revision.commit, str(assessment.commit), verdict, blocking)
+        if blocking
+        else None
+    )

@@ -1,0 +1,43 @@
+"""Running a backtest's jobs on every core."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from predispatch.core.errors import ServiceError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+# Told how many jobs are done, and of how many.
+Progress = Callable[[int, int], None]
+
+
+def run_jobs(
+    work: Callable[[Job], Result], jobs: Sequence[Job], processes: int | None = None, progress: Progress | None = None
+) -> list[Result]:
+    """The results, in the order of the jobs."""
+    results = []
+    for result in _results(work, jobs, min(processes or _cores(), len(jobs))):
+        results.append(result)
+        if progress:
+            progress(len(results), len(jobs))
+    return results
+
+
+def _results(work: Callable[[Job], Result], jobs: Sequence[Job], processes: int) -> Iterator[Result]:
+    if processes < 2:
+        yield from map(work, jobs)
+        return
+    pool = ProcessPoolExecutor(processes)
+    try:
+        yield from pool.map(work, jobs)
+    except BrokenProcessPool:
+        raise ServiceError("a worker process was killed, perhaps for lack of memory. Try a lower --jobs.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
