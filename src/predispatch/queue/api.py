@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Self
 
 import sqlalchemy as sa
@@ -77,8 +78,9 @@ class Queue:
 
     def next(self, lease: float | None = None) -> Lease | None:
         """Lease, for so many seconds, the first packet that is due and that passes the gate again."""
-        commit = self.repository.commit(self.options.at or "HEAD")
-        found = dispatch(self.rechecker, commit, lease or self.limits.lease, self.limits.max_lapses)
+        tip = partial(self.repository.commit, self.options.at or "HEAD")
+        tip()  # an unknown revision is an error even when nothing is due
+        found = dispatch(self.rechecker, tip, lease or self.limits.lease, self.limits.max_lapses)
         return found[0] if found else None
 
     def beat(self, lease: str, seconds: float | None = None) -> datetime:
@@ -94,7 +96,7 @@ class Queue:
     def fail(self, lease: str, output: str, *, ended: datetime | None = None) -> Decision:
         """Record a failed attempt, with all that it printed. Gives what follows from it."""
         attempt = classify(output, now=ended, settings=self.settings.table("triage", TriageSettings))
-        return failing.fail(self.database, lease, attempt, output, self.settings)[1]
+        return failing.fail(self.database, lease, attempt, output, self.settings)
 
     def mark_done(self, packet: str, *, commit: str = "HEAD", reason: str = "") -> None:
         """For work that was done elsewhere. `packet` is an id, or a target that is not in the queue."""

@@ -26,12 +26,11 @@ _NOT_COUNTED = (FailureClass.UNKNOWN, FailureClass.QUOTA, FailureClass.AUTH)
 _SHORTEST_PAUSE = timedelta(seconds=60)
 
 
-def fail(database: Database, token: str, attempt: Attempt, output: str, settings: Settings) -> tuple[str, Decision]:
-    """Gives the packet's id, and what was decided."""
+def fail(database: Database, token: str, attempt: Attempt, output: str, settings: Settings) -> Decision:
     kept = mask(output[-2 * KEPT_CHARACTERS :])[-KEPT_CHARACTERS:]
     tables = settings.table("queue", QueueSettings), settings.table("triage", TriageSettings)
 
-    def record(connection: sa.Connection) -> tuple[str, Decision] | None:
+    def record(connection: sa.Connection) -> Decision | None:
         row = connection.execute(sa.select(packets, NOW.label("now")).where(leases.HELD), {"token": token}).first()
         if row is None:
             return None
@@ -44,7 +43,7 @@ def fail(database: Database, token: str, attempt: Attempt, output: str, settings
             "state": _STATES.get(decision.action, State.WAITING),
             "action": "failed",
             "actor": database.actor,
-            "reason": f"{decision.reason} ({attempt.kind}: {attempt.excerpt or 'no output'})",
+            "reason": explained(decision, attempt),
             "attempts": decision.spent,
             "cost": row.cost + (attempt.cost_usd or 0),
             "due": until if decision.action is Action.WAIT else 0,
@@ -52,9 +51,13 @@ def fail(database: Database, token: str, attempt: Attempt, output: str, settings
         connection.execute(packets.update().where(packets.c.serial == row.serial).values(changes))
         if decision.action is Action.PAUSE:
             pause_in(connection, database, changes["reason"], until, shorten=False)
-        return row.id, decision
+        return decision
 
     return database.transaction(record) or leases.refuse(database, token, "failure")
+
+
+def explained(decision: Decision, attempt: Attempt) -> str:
+    return f"{decision.reason} ({attempt.kind}: {attempt.excerpt or 'no output'})"
 
 
 def _earlier(connection: sa.Connection, row: Row) -> list[Attempt]:

@@ -52,7 +52,7 @@ _FINISH = (
         actor=sa.bindparam("by"),
         reason=sa.bindparam("why"),
         result=sa.bindparam("commit"),
-        attempts=packets.c.attempts + sa.bindparam("spent"),
+        attempts=packets.c.attempts + sa.literal_column("1"),
         cost=packets.c.cost + sa.bindparam("dollars"),
         lease=sa.null(),
     )
@@ -65,9 +65,9 @@ def claim(database: Database, seconds: float) -> Row | None:
     return database.row(_CLAIM, token=secrets.token_hex(12), seconds=seconds, by=database.actor)
 
 
-def finish(database: Database, token: str, commit: str, reason: str = "", cost: float = 0, *, ran: bool = True) -> str:
+def finish(database: Database, token: str, commit: str, reason: str = "", cost: float = 0) -> str:
     """Record the result, and give the packet's id."""
-    row = database.row(_FINISH, token=token, by=database.actor, why=reason, commit=commit, spent=int(ran), dollars=cost)
+    row = database.row(_FINISH, token=token, by=database.actor, why=reason, commit=commit, dollars=cost)
     return str(row.id) if row else refuse(database, token, "result")
 
 

@@ -32,4 +32,6 @@ class WorkerSettings:
     timeout: Seconds = 3600
     # A worker renews its lease by itself, so it can be short.
     lease: Seconds = 60
+    # How long a database or a remote may be out of reach before the worker gives up.
+    outage: Seconds = 300
     max_cost: Annotated[float, Field(gt=0)] | None = None
