@@ -36,7 +36,9 @@ def test_cancelling_takes_the_lease_away(repo):
     assert listed(repo)["B"]["reason"] == "Waits for A (cancelled)."
 
 
-@pytest.mark.parametrize(("added", "named"), [("packets", "A"), ("packets/B.md", "A"), ("packets/B.md", "packets/A.md")])
+@pytest.mark.parametrize(
+    ("added", "named"), [("packets", "A"), ("packets/B.md", "A"), ("packets/B.md", "packets/A.md")]
+)
 def test_work_done_elsewhere_can_be_marked_done(repo, added, named):
     enqueue(repo, packet("A"), packet("B", edit="src/a.txt", requires=["A"]), target=added)
     repo.commit({"src/a.txt": "by hand"})

@@ -25,7 +25,7 @@ _LOCK_FILES = words(
 # What a format's own instructions have the agent write as it works.
 _BOOKKEEPING = {
     "gsd": ("**/.planning/**/*SUMMARY.md", "**/.planning/**/{STATE,ROADMAP,REQUIREMENTS,deferred-items}.md"),
-    "taskmaster": ("**/.taskmaster/tasks", "**/.taskmaster/state.json"),
+    "task-master": ("**/.taskmaster/tasks", "**/.taskmaster/state.json"),
     "beads": ("**/.beads",),
     "bmad": ("**/sprint-status.yaml",),
 }
@@ -74,6 +74,6 @@ def _our_table(data: bytes) -> object:
 
 
 def _wording(path: str, data: bytes) -> list[str]:
-    """A plan's tasks without their marks of progress. A native packet's hash covers its boxes, but they are marks too."""
+    """A plan's tasks without marks of progress, which in a native packet are part of the text."""
     packets = Shelf(MemoryFiles({path: data})).plan(path).packets
     return [each.text.replace("[x]", "[ ]").replace("[X]", "[ ]") for each in packets]
