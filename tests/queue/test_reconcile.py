@@ -87,3 +87,9 @@ def test_one_bad_file_does_not_keep_the_others_out(repo):
     repo.run("assess", "--pin", "packets")
     result = repo.run("queue", "add", "packets")
     assert (result.status, "packets/B.md:2" in result.err, states(repo)) == (2, True, {"A": "waiting"})
+
+
+def test_adding_a_folder_again_cancels_the_packets_whose_files_are_gone(repo):
+    enqueue(repo, packet("A"), packet("B"))
+    assert enqueue(repo, {"packets/B.md": None}, target="packets/A.md") == {"A": "unchanged"}
+    assert enqueue(repo) == {"A": "unchanged", "B": "cancelled"}

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Self
 
 import sqlalchemy as sa
@@ -24,7 +25,7 @@ from predispatch.queue.dispatch import dispatch
 from predispatch.queue.intake import take_in
 from predispatch.queue.listing import read_history, read_listing
 from predispatch.queue.recheck import Rechecker
-from predispatch.queue.reconcile import reconcile
+from predispatch.queue.reconcile import cancel_removed, reconcile
 from predispatch.queue.records import Addition, Event, Lease, Listing, moment
 from predispatch.queue.schema import packets
 from predispatch.queue.settings import QueueSettings
@@ -74,7 +75,11 @@ class Queue:
         assessor = self._assessor(self.options.at)
         selection = assessor.targets.select([os.fspath(each) for each in targets], stdin)
         intakes = take_in(self.database, assessor, _distinct(selection))
-        return Added(reconcile(self.database, intakes), selection.errors)
+        added, root = Added(reconcile(self.database, intakes), selection.errors), self.repository.root
+        for folder in (Path(each).resolve() for each in targets):
+            if root and folder.is_dir() and folder.is_relative_to(root):
+                added.packets += cancel_removed(self.database, folder, root)
+        return added
 
     def next(self, lease: float | None = None) -> Lease | None:
         """Lease, for so many seconds, the first packet that is due and that passes the gate again."""

@@ -55,7 +55,7 @@ def take_in(database: Database, assessor: Assessor, chosen: Sequence[Chosen], *,
         assessor.is_finished = cache(progress.is_in_tree)
         for packet in (each for plan in intake.plans for each in plan.packets if (each.source, each.key) in keys):
             finished = not rule or progress.is_done(packet)
-            intake.offers.append(Offer(packet) if finished else _offer(assessor, shelf, packet, marked))
+            intake.offers.append(Offer(packet) if finished else _offer(assessor, shelf, packet, progress.is_done))
         intakes.append(intake)
     return intakes
 
@@ -89,26 +89,27 @@ class _Progress:
         return self.marked(packet) or (row is not None and has_arrived(self.assessor.repository, row, commit))
 
 
-def _offer(assessor: Assessor, shelf: Shelf, packet: Packet, marked: IsFinished) -> Offer:
+def _offer(assessor: Assessor, shelf: Shelf, packet: Packet, is_done: IsFinished) -> Offer:
     admission = admit(assessor, Chosen(shelf, packet))
     if not admission.passed:
         return Offer(packet, admission)
     series = assessor.pipeline(shelf).series
-    needs, follows = _prerequisites(series, packet, marked)
+    needs = _open_prerequisites(series, packet, is_done)
+    follows = [each.key for each in series.needs(packet) if is_done(each)]
     if not needs:
         follows += [each.packet.key for each in series.start(packet)[1]]
     return Offer(packet, admission, tuple(needs), tuple(follows), promises_text(series.reading(packet).changes))
 
 
-def _prerequisites(series: Series, packet: Packet, marked: IsFinished) -> tuple[list[str], list[str]]:
-    """The nearest open ones, and the ticked ones that lie on the way to them."""
-    needs: list[str] = []
-    ticked: list[str] = []
+def _open_prerequisites(series: Series, packet: Packet, is_done: IsFinished) -> list[str]:
+    """The nearest ones. A new task may have been put in ahead of a finished one."""
+    found: list[str] = []
     seen, pending = {packet}, [packet]
     while pending:
-        for each in series.needs(pending.pop()):
-            if each not in seen:
-                seen.add(each)
-                (ticked if marked(each) else needs).append(each.key)
-                pending += [each] if marked(each) else []
-    return needs, ticked
+        for each in set(series.needs(pending.pop())) - seen:
+            seen.add(each)
+            if is_done(each):
+                pending.append(each)
+            else:
+                found.append(each.key)
+    return found

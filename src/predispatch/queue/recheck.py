@@ -76,7 +76,7 @@ class Rechecker:
             assessor = Assessor(self.repository, replace(self.options, at=commit, unit=body.unit))
             try:
                 return self._rule(assessor, body)
-            except InputError as error:
+            except (InputError, json.JSONDecodeError) as error:
                 return Withheld(State.STALE, f"Its stored text or pin cannot be read: {error}. Add it again.")
 
     def _rule(self, assessor: Assessor, body: Row) -> Reading | Withheld:

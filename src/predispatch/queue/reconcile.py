@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from predispatch.assess.gate import Refusal
+from predispatch.assess.shelf import STDIN
 from predispatch.packet.model import Plan
-from predispatch.queue.control import NEW_ROUND, first_state
+from predispatch.queue.control import NEW_ROUND, cancel, first_state
 from predispatch.queue.database import Database, Row
 from predispatch.queue.intake import Intake, Offer
 from predispatch.queue.leases import RELEASED
@@ -44,6 +46,17 @@ def reconcile(database: Database, intakes: Sequence[Intake], *, enter_finished: 
     return database.transaction(record)
 
 
+def cancel_removed(database: Database, folder: Path, root: Path) -> list[Addition]:
+    """Cancel the unfinished packets whose files are gone from a folder."""
+    prefix = "" if folder == root else f"{folder.relative_to(root).as_posix()}/"
+    inside = packets.c.source.startswith(prefix, autoescape=True) & (packets.c.source != STDIN)
+    rows = database.rows(sa.select(packets.c.id, packets.c.source).where(inside, packets.c.state.not_in(_CLOSED)))
+    gone = [row for row in rows if row.source.startswith(prefix) and not (root / row.source).exists()]
+    for row in gone:
+        cancel(database, row.id, "Its file was removed.")
+    return [Addition(row.id, "cancelled", row.source) for row in gone]
+
+
 class _Writer:
     def __init__(
         self,
@@ -62,9 +75,13 @@ class _Writer:
         rows = rows_of(self.connection, self.intake.plans)
         matched: dict[str, Row] = {}
         passed = {each.packet.key for each in self.intake.offers if each.admission is None or each.admission.passed}
+        verdicts = {each.packet.key: each.admission.passed for each in self.intake.offers if each.admission}
         for plan in self.intake.plans:
             found = match_rows(plan, rows[plan.source])
-            yield from self._renumber(plan, rows[plan.source], found, passed)
+            # A plan that the gate refuses outright, as it does before it is pinned again, changes nothing.
+            answers = {verdicts[each.key] for each in plan.packets if each.key in verdicts}
+            if answers != {False}:
+                yield from self._renumber(plan, rows[plan.source], found, passed)
             matched.update(found)
         for offer in self.intake.offers:
             outcome = self._take(offer, matched.get(offer.packet.key))
@@ -88,6 +105,7 @@ class _Writer:
             elif row.state not in _CLOSED and keys[row.serial] not in (row.id, *passed):
                 reason = "It was renumbered, and its new text was not admitted."
                 self._set(row, "cancelled", reason, **RELEASED, state=State.CANCELLED)
+                yield Addition(row.id, "cancelled", plan.source)
         # Ids are unique, so all step aside before any takes its new one. A row whose task is gone stays aside.
         for row in moving:
             self._rename(row.id, f"{row.id}@{row.serial}")
