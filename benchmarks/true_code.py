@@ -18,6 +18,7 @@ from true_code_sites import Project
 from predispatch.assess.api import assess_selection
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.rules import RULES, code
+from predispatch.rules.code.findings import ALREADY_THERE
 from predispatch.syntax.languages import language_of
 
 KINDS = ("import", "call", "member")
@@ -62,8 +63,10 @@ def measure(folder: Path, language: str, files: int, breaks: int, seed: int, sho
         chosen = draw.sample(quotable, min(files, len(quotable)))
         for path in chosen:
             for ruling in rulings(assessor, path, sources[path], tuple(rule.id for rule in code.RULES)):
-                tally[str(ruling.status)] += 1
-                if ruling.status == "violated":
+                # The product excuses a line that its file already has. That would be every line here, so it counts.
+                status = "violated" if ALREADY_THERE in ruling.reason else str(ruling.status)
+                tally[status] += 1
+                if status == "violated":
                     print(f"ALARM {path}:{ruling.line - FIRST_LINE} {ruling.reason}\n    {ruling.quote}")
         project = Project(sources, own_prefixes(assessor, language)) if breaks else None
         sites = [each for path in chosen for each in project.breaks(path)] if project else []

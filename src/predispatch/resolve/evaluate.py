@@ -46,12 +46,13 @@ _NOTHING = ("None", "null", "undefined", "nil")
 _RECORDS = TYPES | {Sort.VARIANT}
 _ONLY_TYPES = (Sort.INTERFACE, Sort.ALIAS, Sort.MODULE)
 # The containers that each operation opens, and which of their types comes out.
-_OPENS = {
+_OPENS: dict[Operation, dict[str, int]] = {
     Operation.AWAIT: {"Future": 0, "Locked": 0},
     Operation.UNWRAP: {"Result": 0, "Option": 0, "Locked": 0},
     Operation.ITEM: {"list": 0, "dict": 1},
     Operation.EACH: {"list": 0, "yield": 0},
     Operation.PASSED: {"list": 0, "Option": 0, "Result": 0},
+    Operation.OPERATOR: {},
     Operation.ENTER: {"context": 0},
 }
 

@@ -24,7 +24,7 @@ from predispatch.resolve.values import (
     Unknown,
     Value,
 )
-from predispatch.syntax.expressions import Call, Form, Import, Inline
+from predispatch.syntax.expressions import Call, Form, Import, Inline, Name
 from predispatch.syntax.facts import Parameter, Passing, Sort
 
 _BUILTINS = words(
@@ -41,6 +41,7 @@ _KNOWN = {
     "list": (),
     "dict": (),
 }
+_FUNCTIONS = (Sort.FUNCTION, Sort.EXTENSION)
 _MODULE_LINE = re.compile(r'^module[ \t]+"?([^\s"]+)', re.M)
 _GENERATED = ("zz_generated.go", "x.pb.go", "x_gen.go", "x.gen.go", "x_templ.go", "x_generated.go")
 
@@ -148,6 +149,17 @@ class Go(Language):
 
     def builtin(self, unit: Unit, name: str) -> Value | None:
         return Foreign(name) if name in _BUILTINS else None
+
+    def undefined(self, unit: Unit, name: Name) -> Missing | Unknown:
+        """No import gives a bare name, so inside a whole function it can only be the package's."""
+        folder, around = posixpath.dirname(unit.path or ""), unit.facts.definitions
+        inside = any(
+            each.line <= name.line <= each.end_line for each in around if each.sort in _FUNCTIONS and each.name != "_"
+        )
+        layers = self.code.layers(unit.path) if unit.path else ()
+        if not inside or not layers or unit.facts.errors or any(each.facts.scopes[0].stars for each in layers):
+            return super().undefined(unit, name)
+        return self._doubt(folder, name.name) or Missing(name.name, Module("go", folder))
 
     def extensions(self, symbols: tuple[Symbol, ...], name: str) -> Iterator[Symbol]:
         unit, title = symbols[-1].unit, symbols[-1].definition.name

@@ -5,8 +5,20 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from predispatch.resolve.values import Foreign, Function, Instance, Lookup, Module, Symbol, Type, Unit, Unknown, Value
-from predispatch.syntax.expressions import Call, Import
+from predispatch.resolve.values import (
+    Foreign,
+    Function,
+    Instance,
+    Lookup,
+    Missing,
+    Module,
+    Symbol,
+    Type,
+    Unit,
+    Unknown,
+    Value,
+)
+from predispatch.syntax.expressions import Call, Import, Name
 from predispatch.syntax.facts import Parameter
 
 if TYPE_CHECKING:
@@ -51,6 +63,14 @@ class Language(ABC):
     def imported(self, unit: Unit, imported: Import, module: Value, typed: bool) -> Lookup:
         """The name that an import takes from its module."""
         return self.code.member(module, imported.name or "", typed=typed)
+
+    def undefined(self, unit: Unit, name: Name) -> Missing | Unknown:
+        """For a name that nothing in scope defines. Where an import would mend that, nothing is proven."""
+        return Unknown(f"nothing in scope defines `{name.name}`")
+
+    def whole(self, module: Module) -> Lookup:
+        """What importing a module itself gives."""
+        return module
 
     def inner_module(self, symbol: Symbol) -> Value:
         """A module or a namespace that a file declares."""

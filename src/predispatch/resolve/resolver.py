@@ -102,9 +102,9 @@ class Resolver:
             owner = owner if expression.static else self.language(unit.facts.language).receiver(owner)
             return self.member(owner, expression.name, called=expression.called, typed=typed)
         module = self.module(unit, expression)
-        if expression.name in (None, "*") or isinstance(module, Missing):
-            return module
         language = self.language(unit.facts.language)
+        if expression.name in (None, "*") or isinstance(module, Missing):
+            return language.whole(module) if isinstance(module, Module) and not expression.name else module
         return language.imported(unit, expression, self.settle(module, typed=True), typed)
 
     def value(self, unit: Unit, expression: Expression, typed: bool = False) -> Value:

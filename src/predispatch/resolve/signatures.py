@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.resolve.evaluate import callee
 from predispatch.resolve.language import Signature
-from predispatch.resolve.values import UNKNOWN, Foreign, Function, Type, Unit, Unknown, options_of
+from predispatch.resolve.values import UNKNOWN, Foreign, Function, Symbol, Type, Unit, Unknown, options_of
 from predispatch.syntax.expressions import Argument, Call
 from predispatch.syntax.facts import Passing
 
@@ -20,6 +20,8 @@ def signatures(code: "Resolver", unit: Unit, call: Call) -> list[Signature] | Un
     """One for each overload and each planned version. `Foreign` if the callee is not this repository's."""
     language, found = code.language(unit.facts.language), list[Signature]()
     for option in options_of(callee(code, unit, call)):
+        if isinstance(option, Function) and option.owner and any(map(_misread, option.owner.symbols)):
+            return Unknown("part of its type could not be parsed, and may hold overloads")
         if isinstance(option, Function):
             answers = [language.signature(option, symbol) for symbol in option.symbols]
             if unknown := next((each for each in answers if isinstance(each, Unknown)), None):
@@ -31,6 +33,12 @@ def signatures(code: "Resolver", unit: Unit, call: Call) -> list[Signature] | Un
             return made if isinstance(made, Unknown | Foreign) else Unknown("what is called is not a plain function")
         found += made
     return language.spread(unit, call, found) or found or UNKNOWN
+
+
+def _misread(symbol: Symbol) -> bool:
+    lines, facts = symbol.definition, symbol.unit.facts
+    broken = any(first <= lines.end_line and lines.line <= last for first, last in facts.errors)
+    return broken and not symbol.planned and facts.language == "typescript"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from predispatch.resolve.find import FILES, files_with, type_of
 from predispatch.resolve.members import bases, lineage
 from predispatch.resolve.sources import mentions, text_of
-from predispatch.resolve.values import Foreign, Found, Instance, Symbol, Type, Unit
+from predispatch.resolve.values import Foreign, Found, Instance, Missing, Symbol, Type, Unit
 from predispatch.syntax.expressions import Member, last_name
 from predispatch.syntax.facts import TYPES
 
@@ -23,8 +23,13 @@ def added_elsewhere(code: "Resolver", owner: Type | Instance, name: str) -> str 
         return None
     # A Python mixin may count on any class that it is mixed with, so the name may be in another file.
     for subtype in () if exact else subtypes(code, owner.symbols, name if checked else ""):
-        if isinstance(code.member(Instance(subtype.symbols), name), Found):
-            return f"`{name}` is only on the subclass `{subtype.symbols[0].definition.name}`"
+        answer, title = code.member(Instance(subtype.symbols), name), subtype.symbols[0].definition.name
+        if isinstance(answer, Found):
+            return f"`{name}` is only on the subclass `{title}`"
+        if not isinstance(answer, Missing) and len(bases(code, subtype.symbols)) > 1:
+            return f"`{name}` may come from another base of the subclass `{title}`"
+    if owner.symbols[-1].definition.name.endswith("Mixin") and not exact:
+        return f"`{name}` may come from a class that it is mixed with"
     files = [] if checked else files_with(code, name, unit.facts.language)[:FILES]
     path = next((path for path in files if _stores(code, path, name, owner)), None)
     return path and f"`{path}` assigns `{name}` from outside the class"

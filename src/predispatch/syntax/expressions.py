@@ -71,6 +71,7 @@ class Operation(StrEnum):
     ITEM = "item"  # `a[i]`
     EACH = "each"  # a loop's variable
     PASSED = "passed"  # what `map` and its like give to their callback
+    OPERATOR = "operator"  # such as `a / b`, of its left side
     ENTER = "enter"  # `with a as b`
     PART = "part"  # one of several results, or one place of a tuple
     INSTANCE = "instance"  # a value of the type given, as after a cast

@@ -108,7 +108,7 @@ class Facts:
     imports: tuple[Import, ...] = ()
     uses: tuple[Member | Call, ...] = ()
     scopes: tuple[Scope, ...] = (Scope(None, Sort.MODULE),)
-    # Each exported name, for a language that has a list of them.
+    # Each exported name, for a language that has a list of them. "" is for a value that stands for the whole module.
     exports: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)
     # Members whose class is not shown, in a fragment.
     loose: tuple[Definition, ...] = ()

@@ -47,7 +47,9 @@ class GoReader(Reader):
         imported = self.imported(module, "*" if alias == "." else None, node)
         if alias not in (".", "_"):
             *_, before, last = ("", *module.split("/"))
-            self.bind_import(alias or (before if last[:1] == "v" and last[1:].isdigit() else last), imported)
+            self.bind_import(
+                alias or (before if last[:1] == "v" and last[1:].isdigit() else last.partition(".")[0]), imported
+            )
 
     # Types.
 

@@ -81,7 +81,8 @@ class PythonReader(PythonExpressions):
         name, listed = text_of(node.child_by_field_name("name")), node.child_by_field_name("parameters")
         parameters, result = self.parameters(listed), node.child_by_field_name("return_type")
         marks, around = {last_name(each) for each in decorators}, self.scopes[self.scope]
-        loose = self.snippet and self.scope == 0 and bool(parameters) and parameters[0].name in ("self", "cls")
+        own = "cls" if "classmethod" in marks else "self"
+        loose = self.snippet and self.scope == 0 and bool(parameters) and parameters[0].name == own
         receiver = loose or (around.sort is Sort.CLASS and "staticmethod" not in marks and bool(parameters))
         owner = Enclosing(name) if loose else Name(around.name, line_of(node), around.parent or 0, node.start_byte)
         outer, returns = self.receiver, self.annotation(result)

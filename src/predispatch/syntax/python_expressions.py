@@ -101,6 +101,10 @@ class PythonExpressions(Reader):
         owner, *_ = [self.visit(each) for each in parts(node)]
         return owner if has(node, "slice") else Step(Operation.ITEM, owner)
 
+    def on_binary_operator(self, node: "Node") -> Expression:
+        left, _ = self.field(node, "left"), self.field(node, "right")
+        return Step(Operation.OPERATOR, left)
+
     def on_boolean_operator(self, node: "Node") -> Expression:
         return Choice((self.field(node, "left"), self.field(node, "right")))
 

@@ -28,6 +28,7 @@ ELISION = re.compile(
     r"\.\.\.|…|\b(?:existing|unchanged|omitted|rest of|remaining|as before|same as|etc|other|keep|previous)\b", re.I
 )
 _EXPECTED_ERROR = re.compile(r"@ts-(?:expect-error|ignore)|(?:type|pyright|ty): *ignore|pylint: *disable")
+_UNCHECKED = re.compile(r"mypy: *ignore-errors|@ts-nocheck")
 
 
 def line_of(node: "Node") -> int:
@@ -150,6 +151,8 @@ class Reader:
         if found := _EXPECTED_ERROR.search(text_of(node)):
             line = line_of(node) + found[0].startswith("@")
             self.guards.append(Guard(line, line))
+        elif _UNCHECKED.search(text_of(node)):
+            self.guards.append(Guard(1, 2**31))
         return None
 
     @contextmanager

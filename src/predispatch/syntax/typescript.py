@@ -88,7 +88,7 @@ class TypeScriptReader(TypeScriptExpressions):
         name = target.removeprefix("module.").removeprefix("exports").lstrip(".")
         listed = value.definition if isinstance(value, Inline) and value.instance and not name else None
         entries = [(each.name, each.value, each.line) for each in listed.members] if listed else [(name, value, line)]
-        for entry, given, at in (*entries, ("default", None, line)):
+        for entry, given, at in (*entries, ("default", None if name else value, line)):
             self.exports.setdefault(entry, (Definition(entry, Sort.IMPORT, at, at, value=given),))
         if not name and (listed is None or listed.open):
             self.leave_open(0, "module.exports")

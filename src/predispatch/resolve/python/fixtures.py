@@ -4,6 +4,7 @@ import re
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from predispatch.core.text import words
 from predispatch.ground.tree import parents
 from predispatch.resolve.evaluate import apply
 from predispatch.resolve.names import declared
@@ -14,6 +15,14 @@ from predispatch.syntax.facts import Definition
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
+
+_BUILT_IN = {
+    "tmp_path": "pathlib.Path",
+    **{
+        name: f"pytest.{name}"
+        for name in words("tmp_path_factory tmpdir monkeypatch capsys capfd caplog request mocker")
+    },
+}
 
 
 def fixture_value(code: "Resolver", unit: Unit, scope: int, name: str) -> Value | None:
@@ -26,7 +35,7 @@ def fixture_value(code: "Resolver", unit: Unit, scope: int, name: str) -> Value 
     for places in chain(([(unit, around.parent or 0)], [(unit, 0)]), layers):
         if found := declared(code, places, name, False):
             return _provided(code, code.settle(found))
-    return None
+    return Foreign(_BUILT_IN[name]) if name in _BUILT_IN else None
 
 
 def _takes_fixture(function: Definition, name: str) -> bool:

@@ -106,12 +106,14 @@ class RustImpls(RustPaths):
 
     def _from_elsewhere(self, title: str, name: str) -> str | None:
         """A trait of another crate, a blanket `impl` or a macro may give a type a method."""
+        word = re.escape(name)
+        declares = re.compile(rf"\b(?:fn|const) {word}\b|!\s*[({{\[]\s*{re.escape(title)}\b[^;]{{0,2000}}\b{word}\b")
         for path in files_with(self.code, name, "rust"):
             for unit in self.code.layers(path):
                 for each in unit.facts.definitions:
                     shared = each.sort is Sort.INTERFACE or (each.sort is Sort.EXTENSION and each.name == title)
                     if shared and any(member.name == name for member in each.members):
                         return f"`{name}` may come from `{each.name}` in `{path}`"
-                if unit.facts.open and mentions(self.ground, path, f"fn {name}"):
+                if unit.facts.open and not unit.snippet and declares.search(text_of(self.ground, path)):
                     return f"a macro in `{path}` may add `{name}`"
         return None

@@ -68,6 +68,16 @@ class TypeScript(Language):
             return Unknown(f"`{module.path}` exports nothing in a way that can be read")
         return replace(answer, hidden=private.symbols[0]) if private and isinstance(answer, Missing) else answer
 
+    def whole(self, module: Module) -> Lookup:
+        """`module.exports = Gauge` makes the module that class."""
+        plain = module.path.endswith((".js", ".cjs"))
+        found = (
+            self.exported(module, "", False)
+            if plain and "module.exports" in text_of(self.ground, module.path)
+            else None
+        )
+        return found if isinstance(found, Found) else module
+
     def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
         return (
             declared(self.code, [(each, 0) for each in self.code.layers(unit.path)], name, typed) if unit.path else None

@@ -1,6 +1,7 @@
 """Each call fits the signature of what it calls, as the tree has it or as the plan leaves it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
@@ -11,9 +12,9 @@ from predispatch.core.text import counted, split_lines
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
 from predispatch.resolve.sources import cite_line
-from predispatch.resolve.values import Foreign, Found, Missing, Symbol, Unit, Unknown
+from predispatch.resolve.values import Foreign, Found, Lookup, Missing, Symbol, Unit, Unknown
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.code.absence import unknown
+from predispatch.rules.code.absence import rule_name, unknown
 from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.promises import garbled_definition, promise_of, reshaping, touches, unshown_change
 from predispatch.rules.code.site import Site, rule_on
@@ -49,7 +50,18 @@ def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
     callee = call.callee
     if not isinstance(callee, Name) or not isinstance(site.code.lookup(site.unit, callee), Unknown):
         return None
+    if isinstance(site.code.language(site.unit.facts.language).undefined(site.unit, callee), Missing):
+        return rule_name(site, claim, partial(_defined, callee))
     return made_later(site, claim, lambda other: isinstance(other.code.lookup(other.unit, callee), Found))
+
+
+def _defined(name: Name, site: Site) -> Lookup:
+    answer = site.code.lookup(site.unit, name)
+    return (
+        site.code.language(site.unit.facts.language).undefined(site.unit, name)
+        if isinstance(answer, Unknown)
+        else answer
+    )
 
 
 def _current(site: Site, every: list[Signature]) -> list[Signature]:

@@ -9,7 +9,9 @@ from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain, plain_text
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
+from predispatch.ground.evidence import cite
 from predispatch.rules.code.places import better_place
 from predispatch.rules.code.promises import naming
 from predispatch.rules.code.site import Site
@@ -19,6 +21,7 @@ _ADAPT = re.compile(
     r"or (?:similar|whatever|equivalent)|hypothetical|assum\w+ (?:this|it|that)|if (?:it )?exists)\b",
     re.I,
 )
+ALREADY_THERE = "But its file has this very line now, so the plan changes nothing about it."
 _LATER = re.compile(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\b|\bnot yet\b|\byet\b", re.I)
 
 
@@ -47,6 +50,8 @@ def decide(
         )
     if site.garbled(line):
         return unverifiable(claim, "This part of the snippet could not be parsed.")
+    if there := _already_there(site, line, mended):
+        return unverifiable(claim, f"{finding.reason} {ALREADY_THERE}", there, *finding.evidence)
     if place := better_place(site, mended):
         return unverifiable(
             claim, f"{finding.reason} It would be right in `{place}`, where this code may be meant to go."
@@ -77,6 +82,23 @@ def made_later(site: Site, claim: Claim, mended: Callable[[Site], bool]) -> Ruli
     return _too_early(site, claim, finding, other) if other else None
 
 
+def _already_there(site: Site, line: int, mended: Callable[[Site], bool]) -> Excerpt | None:
+    """A plan shows a file's lines around its change. One that was odd before is not the plan's fault."""
+    path, tree, text = site.unit.path, site.case.tree, site.lines[line - 1].strip()
+    try:
+        lines = [each.strip() for each in tree.lines(path)] if path else []
+    except OutOfReach:
+        return None
+    if path is None or text not in lines or mended(site.on(tree)):
+        return None
+    # One line of a longer statement says little by itself.
+    start, before = lines.index(text), site.lines[max(line - 2, 0) : line + 1]
+    whole = text.endswith((")", ";", "{", ":")) or all(
+        each.strip() in lines[max(start - 1, 0) : start + 2] for each in before
+    )
+    return cite(tree, path, start + 1) if whole or text.startswith(("import ", "from ")) else None
+
+
 def _hedged(site: Site, claim: Claim) -> bool:
     reading, snippet, line = site.case.reading, site.snippet, site.own_line(claim)
     near = " ".join(site.lines[max(line - 2, 0) : line])
@@ -98,7 +120,9 @@ def _supplier(
 ) -> Reading | None:
     neighbours, last = site.case.neighbours, re.split(r"[./:]", name.removesuffix(".js"))[-1]
     others = [each for each in (*neighbours.later(), *neighbours.unrelated()) if last in each.packet.text]
-    shown = next((each for each in others if each.changes and mended(site.with_packet(each))), None)
+    shown = next(
+        (each for each in others if each.changes and mended(site.on(site.code.ground.with_changes(each.changes)))), None
+    )
     return shown or next((each for each in others if promise((each,))), None)
 
 

@@ -13,6 +13,7 @@ from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, split_lines
 from predispatch.ground.footprint import unrecorded
+from predispatch.ground.view import Ground
 from predispatch.resolve.resolver import Resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol, Unit
@@ -65,9 +66,9 @@ class Site:
     def garbled(self, line: int) -> bool:
         return any(first <= line <= last for first, last in self.unit.facts.errors)
 
-    def with_packet(self, other: Reading) -> "Site":
-        """The same snippet, if another packet's work were done first."""
-        return replace(self, code=Resolver(self.code.ground.with_changes(other.changes), self.code.companions))
+    def on(self, ground: Ground) -> "Site":
+        """The same snippet, with more or less work laid over the tree."""
+        return replace(self, code=Resolver(ground, self.code.companions))
 
 
 def sites(case: Case) -> Iterator[Site]:
