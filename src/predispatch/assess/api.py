@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from predispatch.assess.assessor import Assessor, Options
+from predispatch.assess.changed import select_touched
 from predispatch.assess.gate import Admission, admit
 from predispatch.assess.pin import read_pin, waive_in_pin, write_pin
 from predispatch.assess.pipeline import settle
@@ -26,7 +27,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     finished: int = 0  # tasks left out because they are done
     pins: list[str] = field(default_factory=list)
-    others: int | None = None  # with no target: the plans left out because they have not changed
+    others: int | None = None  # left out as unchanged: plans when there is no target, or packets with `changed`
     failures: dict[str, ModelError] = field(default_factory=dict)  # by key: packets that a model did not finish
     usage: Usage | None = None
 
@@ -41,7 +42,10 @@ def assess_packets(
     """Rule on each target: a file, a folder, `REV:path`, or `-` for `stdin`. Nothing is written unless `pin` is set."""
     with Assessor.open(repo, options) as assessor:
         names, chooser = [os.fspath(each) for each in targets], assessor.targets
-        selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)
+        if assessor.options.changed is not None:
+            selection = select_touched(assessor, names, stdin)
+        else:
+            selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)
         report = replace(assess_selection(assessor, selection), others=selection.others)
         if pin:
             pin_report(assessor, report)
@@ -54,7 +58,9 @@ def assess_selection(assessor: Assessor, selection: Selection) -> Report:
     if assessor.options.wants_model:
         assessor.reader.read_ahead([(assessor.pipeline(each.shelf), each.packet) for each in wanted])
         report.usage = assessor.reader.hire.budget.spent
-    for chosen in wanted:
+    for done, chosen in enumerate(wanted):
+        if assessor.options.progress:
+            assessor.options.progress(done, len(wanted))
         try:
             report.assessments.append(assessor.assess(chosen))
         except InputError as error:

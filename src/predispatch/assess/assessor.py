@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -33,6 +33,9 @@ class Options:
     strict: bool = False  # every ruling but `held` blocks
     include_finished: bool = False
     unit: str = "task"
+    changed: str | None = None  # only the packets that the diff from this revision edits, or whose footprint it touches
+    only_new: bool = False  # of those, only the ones that it edits or breaks, and does not carry out
+    progress: Callable[[int, int], None] | None = field(default=None, compare=False)  # is told: done, out of
     run: bool = False  # execute the linter and declared commands, in a sandbox
     model: bool = False  # have a model read what the rules cannot. The next two imply it.
     model_name: str | None = None

@@ -13,6 +13,7 @@ from predispatch.core.version import __version__
 COMMANDS = (
     "assess",
     "backtest",
+    "completion",
     "cut",
     "errors",
     "explain",
@@ -39,6 +40,8 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"predispatch.cli.{cmd_name}").command
+        if ctx.resilient_parsing:  # a shell is asking what to offer
+            importlib.import_module("predispatch.cli.completion").complete_paths(command)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
