@@ -93,7 +93,7 @@ def test_other_markdown_beside_packets_is_skipped_and_a_bad_packet_hides_nothing
     assert result.status == 2
     assert "packets/A02.md:1: `goal` is missing" in result.err
     assert "ready   A01" in result.out
-    assert "Skipped 1 file with no packet front matter: packets/README.md" in result.out
+    assert "Skipped 1 file with no task: packets/README.md" in result.out
 
 
 @pytest.mark.parametrize(

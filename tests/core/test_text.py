@@ -23,3 +23,8 @@ def test_only_newlines_end_lines():
 
 def test_control_characters_are_shown_and_not_sent():
     assert printable("a\x1b[2J\u202eb\tc\n") == "a\\x1b[2J\\u202eb\tc\n"
+
+
+def test_a_ci_runner_is_given_no_command(monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    assert printable("a::b\n  ::error::x ##[group]") == "a::b\n  \\::error::x ##\\[group]"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from predispatch.assess.real_lines import on_real_lines
 from predispatch.assess.series import Around, Series
 from predispatch.assess.verdict import Assessment, Policy, Waiver
 from predispatch.claims.declared import type_claim
@@ -46,14 +47,20 @@ class Pipeline:
         rulings = self.rulings(packet)
         if not _any_checked(rulings):
             rulings = [*rulings, *self._nothing_checked(packet)]
-        settled = settle(rulings, self.policy, waivers)
+        settled = settle(on_real_lines(packet, rulings), self.policy, waivers)
         return Assessment(packet, settled, self.series.ground.commit, self.policy, tuple(waivers))
 
     def rulings(self, packet: Packet) -> list[Ruling]:
         """What the rules say, before the policy and any waivers."""
         if id(packet) not in self._rulings:
-            self._rulings[id(packet)] = self._run(self.case(packet))
-        own = self._rulings[id(packet)]
+            self.remember(packet, self._on_packet(packet))
+        return self._rulings[id(packet)]
+
+    def remember(self, packet: Packet, rulings: list[Ruling]) -> None:
+        self._rulings[id(packet)] = rulings
+
+    def _on_packet(self, packet: Packet) -> list[Ruling]:
+        own = self._run(self.case(packet))
         if own and own[0].rule == already_landed.RULE.id:
             return own
         shared = [ruling for passage in packet.context for ruling in self._on_passage(packet, passage)]

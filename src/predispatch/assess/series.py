@@ -136,6 +136,10 @@ class Around:
         return found
 
     def earlier(self) -> Sequence[Reading]:
+        return self._earlier
+
+    @cached_property
+    def _earlier(self) -> list[Reading]:
         laid = self.series.start(self.centre)[1]
         done = {each.packet for each in laid}
         own = (each for each in self._prerequisites if not self.series.is_finished(each) and each not in done)
@@ -145,11 +149,12 @@ class Around:
         return [self.series.reading(each) for each in self._prerequisites if self.series.is_finished(each)]
 
     def later(self) -> Sequence[Reading]:
-        return [self.series.reading(each) for each in self._others() if each in self._later]
+        return [self.series.reading(each) for each in self._others if each in self._later]
 
     def unrelated(self) -> Sequence[Reading]:
-        return [self.series.reading(each) for each in self._others() if each not in self._later]
+        return [self.series.reading(each) for each in self._others if each not in self._later]
 
+    @cached_property
     def _others(self) -> list[Packet]:
         taken = {self.centre, *self._prerequisites}
         return [each for each in self.family() if each not in taken and not self.series.is_finished(each)]

@@ -30,7 +30,8 @@ def format_option(*others: str) -> Callable[[F], F]:
 
 def print_json(document: object) -> None:
     # ASCII, so that no terminal and no locale can misread it.
-    click.echo(json.dumps(document, indent=2 if sys.stdout.isatty() else None))
+    text = json.dumps(document, indent=2 if sys.stdout.isatty() else None)
+    click.echo(text.replace("##[", "#\\u0023["))  # the same value, and no command to a CI runner
 
 
 def print_text(text: str, *, err: bool = False) -> None:

@@ -7,7 +7,7 @@ import click
 from predispatch.assess.api import Report, waive_ruling
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import at_option
+from predispatch.cli.options import at_option, unit_option
 from predispatch.report.json_output import report_json
 
 
@@ -17,6 +17,7 @@ from predispatch.report.json_output import report_json
 @click.option("--reason", required=True, metavar="TEXT", help="Why this ruling should not block.")
 @repo_option
 @at_option
+@unit_option
 @format_option()
 def command(target: str, ruling: str, reason: str, repo: str, output: str, **options: Any) -> None:
     """Record that one ruling should not block.

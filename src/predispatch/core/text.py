@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import os
 import re
 import unicodedata
 
@@ -64,7 +65,11 @@ def composed(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text that a terminal shows and cannot act on."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    if os.environ.get("GITHUB_ACTIONS"):
+        # Its runner obeys `::command` at the start of a line of the log, and `##[command]` anywhere.
+        return re.sub(r"(?m)^([^\S\n]*+):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
+    return text
 
 
 def clip(text: str, width: int = EXCERPT_CHARACTERS) -> str:

@@ -20,6 +20,8 @@ from predispatch.ground.worktree import DiskTree, WorkTree
 T = TypeVar("T")
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+# Pins quote packets and code. Were they searched, committing one would change the answers that it rests on.
+_NOT_OURS = ":(exclude).predispatch"
 _UNREADABLE = {
     Kind.FOLDER: "is a folder",
     Kind.MISSING: "does not exist",
@@ -189,7 +191,9 @@ class Ground:
         if not text or "\0" in text or "\n" in text:
             return []
         options = ("-n", "-z", "-I", "-F", "--no-color", "--no-column", "--no-textconv", *(["-w"] if word else []))
-        rows = self.tree.grep(*options, "-e", text, paths=pathspecs).split(b"\n", SEARCH_HITS)[:SEARCH_HITS]
+        rows = self.tree.grep(*options, "-e", text, paths=(*pathspecs, _NOT_OURS)).split(b"\n", SEARCH_HITS)[
+            :SEARCH_HITS
+        ]
         hits = (row.split(b"\0", 2) for row in rows)
         return [
             Excerpt(composed(os.fsdecode(hit[0])), int(hit[1]), hit[2].decode(errors="replace"))

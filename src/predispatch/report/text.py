@@ -123,9 +123,7 @@ def _summary(report: Report, rulings: list[Ruling]) -> Iterator[Line]:
     if report.finished:
         yield (f"Skipped {counted(report.finished, 'finished task')}. --all includes them.",)
     if report.skipped:
-        yield (
-            f"Skipped {counted(len(report.skipped), 'file')} with no packet front matter: {', '.join(report.skipped)}",
-        )
+        yield (f"Skipped {counted(len(report.skipped), 'file')} with no task: {', '.join(report.skipped)}",)
     if report.errors:
         yield ((f"{counted(len(report.errors), 'file')} could not be assessed.", "bold red"),)
     if report.pins:

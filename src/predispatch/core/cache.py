@@ -1,0 +1,73 @@
+"""A cache on disk, outside every repository. Losing it, or any part of it, costs only time.
+
+Each entry is one file, written whole and then renamed, so runs need no lock. An entry that fails its checksum is worked
+out again. The entries are spread over shelves of a fixed size, and a full shelf drops its oldest.
+"""
+
+import hashlib
+import os
+import pickle
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from predispatch.core.errors import ServiceError
+from predispatch.core.files import write_atomically
+from predispatch.core.limits import CACHE_BYTES
+
+T = TypeVar("T")
+
+_SHELVES = 256
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("PREDISPATCH_CACHE") or os.path.join(home, "predispatch"))
+
+
+def cached(key: tuple[object, ...], compute: Callable[[], T]) -> T:
+    """`compute` must depend on nothing but `key` and our own code."""
+    if os.environ.get("PREDISPATCH_CACHE") == "off":
+        return compute()
+    name = hashlib.sha256(repr((_code_stamp(), key)).encode(errors="replace")).hexdigest()
+    file = cache_folder() / "facts" / name[:2] / name[2:34]
+    # Whatever is wrong with an entry, and unpickling can raise anything, the answer is to compute it.
+    with suppress(Exception), file.open("rb") as stream:
+        # Unpickling runs code, so only the user's own entries are read.
+        if not hasattr(os, "getuid") or os.fstat(stream.fileno()).st_uid == os.getuid():
+            stored_name, value = pickle.loads(zlib.decompress(stream.read()))
+            if stored_name == name:
+                found: T = value
+                return found
+    value = compute()
+    with suppress(ServiceError, OSError, RecursionError):
+        write_atomically(file, zlib.compress(pickle.dumps((name, value)), 1))
+        _trim(file.parent)
+    computed: T = value
+    return computed
+
+
+def _trim(shelf: Path) -> None:
+    room = CACHE_BYTES // _SHELVES
+    with os.scandir(shelf) as entries:
+        newest_first = sorted(entries, key=lambda entry: -entry.stat().st_mtime)
+    for entry in newest_first:
+        room -= max(entry.stat().st_size, 4096)
+        if room < 0:
+            os.unlink(entry.path)
+
+
+@cache
+def _code_stamp() -> str:
+    """Changes with our source, so that neither an upgrade nor an edit reads what older code wrote."""
+    stamps, folders = [], [os.path.dirname(os.path.dirname(__file__))]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.name.endswith(".py"):
+                stamps.append((entry.path, entry.stat().st_mtime_ns, entry.stat().st_size))
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return hashlib.sha256(repr(sorted(stamps)).encode(errors="replace")).hexdigest()
