@@ -1,12 +1,15 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from predispatch.rules import code, packets, paths
+from predispatch.rules import boundary, code, effects, names, packets, paths
 from predispatch.rules.case import Rule
 
 RULES: tuple[Rule, ...] = (
     *packets.RULES,
     *paths.RULES,
     *code.RULES,
+    *names.RULES,
+    *boundary.RULES,
+    *effects.RULES,
 )
 
 # The kinds of claim that a `[[claims]]` table can state.

@@ -1,0 +1,1 @@
+"""The names of code that a packet's prose speaks of."""

@@ -1,0 +1,160 @@
+"""The names in a packet's prose: what it means by each, and where it says that each one is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from predispatch.claims import cues
+from predispatch.claims.citations import Citation, find_citations
+from predispatch.claims.goals import is_goal
+from predispatch.claims.mentions import Mention, files_in
+from predispatch.claims.names import links
+from predispatch.claims.names.places import Whereabouts, whereabouts
+from predispatch.claims.names.tokens import NOUN, NameToken, bare_names, is_code_like, parse_name
+from predispatch.claims.names.use import MAKING, Use, may_make, use_of
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence, Span, blank, plain
+from predispatch.ground.footprint import unrecorded
+
+# More names than this in one sentence are data, not prose.
+_MOST = 80
+_TELLS = re.compile(r"¤\)? (?:defines|declares|exports|provides|implements)\b[a-z ]{0,30}$")
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    sentence: Sentence  # with its names and paths masked
+    token: NameToken
+    use: Use
+    before: str  # the plain text around the run of names that it is in
+    after: str
+    where: Whereabouts
+    owner: NameToken | None = None  # the type that the words around it put it on
+    owned: bool = False  # those words can mean nothing else
+
+    @property
+    def line(self) -> int:
+        return self.sentence.line_at(self.token.start)
+
+    @property
+    def name(self) -> str:
+        return self.token.last
+
+    @property
+    def holder(self) -> str | None:
+        """The type, value or module that it is said to be a member of."""
+        parts = self.token.parts
+        return parts[-2] if len(parts) > 1 else self.owner.last if self.owner else None
+
+    @property
+    def hedged(self) -> bool:
+        return cues.hedged(self.before, self.after[:160])
+
+    @property
+    def goal(self) -> bool:
+        """Whether it tells of the finished work, rather than of the tree that the work starts from."""
+        return is_goal(self.sentence.block)
+
+    @property
+    def noun(self) -> str:
+        """What it is called, such as "method" or "class"."""
+        found = re.match(rf"({NOUN})\b", self.after) or re.search(rf"\b({NOUN})(?: called| named)?$", self.before)
+        return found[1] if found else ""
+
+
+def names_in(reading: Reading) -> tuple[Named, ...]:
+    """Remembered, because each packet looks into what its neighbours name."""
+    with unrecorded():
+        return reading.ground.memo(("names", reading), lambda: tuple(_find(reading)))
+
+
+def _find(reading: Reading) -> Iterator[Named]:
+    citations: dict[Sentence, list[Citation]] = {}
+    for citation in find_citations(reading):
+        citations.setdefault(citation.sentence, []).append(citation)
+    changed = {change.path for change in reading.changes}
+    for sentence in reading.sentences:
+        paths, cited = reading.mentions_in(sentence), citations.get(sentence, [])
+        yield from _in_sentence(sentence, paths, cited, changed, words_too=reading.packet.native)
+
+
+def _in_sentence(
+    sentence: Sentence, paths: Sequence[Mention], cited: Sequence[Citation], changed: set[str], *, words_too: bool
+) -> Iterator[Named]:
+    taken = sorted({(each.token.start, each.token.end) for each in paths} | {(each.start, each.end) for each in cited})
+    masked = blank(sentence.masked, [Span(start, end, "") for start, end in taken])
+    starts = {each.token.start for each in paths}
+    quoted = (parse_name(span.text, span.start, span.end) for span in sentence.spans if span.start not in starts)
+    found = sorted((*filter(None, quoted), *bare_names(masked, words_too=words_too)), key=lambda each: each.start)
+    tokens = [each for each in found if not each.word][:_MOST]
+    sentence = replace(sentence, masked=blank(masked, [Span(each.start, each.end, "") for each in tokens]))
+    files = list(files_in(paths))
+    for file in files:
+        if token := parse_name(file.token.name, file.token.start, file.token.end):
+            before, after = cues.around(sentence, token.start, token.end)
+            use = Use.EXAMPLE if file.stance.example else use_of(sentence, token, before, after)
+            said = file.path not in changed and not may_make(sentence, before)
+            yield Named(sentence, token, use, before, after, Whereabouts(file, said))
+    for run in _runs(sentence, tokens):
+        before, after = cues.around(sentence, run[0].start, run[-1].end)
+        owner, owned = _owner(sentence, run, found)
+        if module := _module_of(sentence, run, tokens, before):
+            owner, owned = module, True
+        for token in run:
+            use = use_of(sentence, token, before, after)
+            where = whereabouts(sentence, run, token, use, files, cited, changed)
+            if (
+                use is Use.MADE
+                and where.said
+                and where.file
+                and where.file.path not in changed
+                and _TELLS.search(before)
+            ):
+                use = Use.EXISTING
+            yield Named(sentence, token, use, before, after, where, owner if len(token.parts) == 1 else None, owned)
+
+
+def _runs(sentence: Sentence, tokens: list[NameToken]) -> list[list[NameToken]]:
+    """Names that are joined by commas or "and" share the words around them."""
+    runs: list[list[NameToken]] = []
+    for token in tokens:
+        if runs and links.JOINED.fullmatch(plain(sentence.masked[runs[-1][-1].end : token.start])):
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    return runs
+
+
+def _owner(sentence: Sentence, run: list[NameToken], every: list[NameToken]) -> tuple[NameToken | None, bool]:
+    start, end = run[0].start, run[-1].end
+    around = f"{plain(sentence.masked[max(start - 20, 0) : start])} {plain(sentence.masked[end : end + 20])}"
+    types = [each for each in every if not each.called and _may_own(each)]
+    for kind in [each for each in types if each.start >= end][:2]:
+        if link := links.member_to_type(plain(sentence.masked[end : kind.start])):
+            read = link["place"] in ("from", "off") and around.startswith(("read ", "take ", "get "))
+            return kind, read or (links.speaks_of_members(around) and link["place"] in ("on", "of", "to", "from", "in"))
+    for kind in [each for each in types if each.end <= start][:-3:-1]:
+        if link := links.type_to_member(plain(sentence.masked[kind.end : start])):
+            return kind, links.speaks_of_members(around) or link["verb"] in ("'s", "has", "carries")
+    return None, False
+
+
+def _module_of(sentence: Sentence, run: list[NameToken], every: list[NameToken], before: str) -> NameToken | None:
+    """For "import `load` from `tides.store`"."""
+    module = next((each for each in every if each.start >= run[-1].end), None)
+    joined = module and plain(sentence.masked[run[-1].end : module.start]) == "from" and len(module.parts) > 1
+    return module if joined and re.search(r"\b(?:import|call|use|reuse)(?: the)?(?: existing)?$", before) else None
+
+
+def _may_own(token: NameToken) -> bool:
+    name = token.last
+    return (name[0].isupper() and not name.isupper()) or name in ("config", "settings", "cfg")
+
+
+def makes(named: Named) -> bool:
+    return named.use in MAKING
+
+
+def is_distinct(named: Named) -> bool:
+    """Whether it is surely a name of code, rather than a word, a value or a command in backticks."""
+    return named.token.called or is_code_like(named.token.text) or bool(named.noun)

@@ -1,0 +1,115 @@
+"""The one place that decides what a packet means by a name. It reads `plain` text, in which names are ¤."""
+
+import re
+from enum import StrEnum
+
+from predispatch.claims import cues
+from predispatch.claims.names.tokens import NOUN, NameToken
+from predispatch.claims.sentences import Sentence, plain_text
+
+
+class Use(StrEnum):
+    EXISTING = "existing"  # said to be there
+    CHANGED = "changed"  # to be updated or extended
+    REMOVED = "removed"  # to be deleted, renamed or moved
+    USED = "used"  # to be called or read, so it may as well be a library's
+    MADE = "made"  # to be written, whether or not it is there
+    NEW = "new"  # said not to be there yet, and to be written
+    ABSENT = "absent"
+    MENTIONED = "mentioned"
+    EXAMPLE = "example"  # denied, past, or from elsewhere: nothing is claimed
+
+
+PRESUMING = frozenset({Use.EXISTING, Use.CHANGED, Use.REMOVED, Use.USED})
+MAKING = frozenset({Use.MADE, Use.NEW})
+
+_CLAUSE = (
+    r"(?:^|[:;,—–(.|] ?| - |\b(?:and|then|also|first|now|next|finally|please|must|should|we(?:'ll| will)?|need to"
+    r"|you(?: should| will)?) )"
+)
+_KIND = rf"(?: (?:private|public|async|static|internal|shared|pure|typed|optional|pydantic|helper|{NOUN})){{0,3}}"
+_THE = rf"(?: (?:the|its|our|both|this|these))?(?: (?:existing|current|old))?{_KIND}"
+_ANY = rf"(?: (?:the|a|an|two|three|\d))?{_KIND}(?: (?:called|named)| ?[:,])?"
+_CHANGES = "update|modify|edit|extend|change|refactor|patch|fix|amend|adjust|rework|enhance|simplify|tweak|expand|teach"
+_MAKES = (
+    r"add|creat|implement|defin|introduc|writ|declar|expos|export|extract|generat|build|provid|gain|produc|scaffold"
+    r"|regist|emit|deriv|promot|split|port|stub"
+)
+_BEFORE = (
+    (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|{_CLAUSE}(?:create|introduce){_ANY}$", Use.NEW),
+    (rf"\b(?:there (?:is|are)|has|have|exists?) (?:currently |still |yet )?no(?: existing)?{_KIND}$", Use.ABSENT),
+    (rf"\b(?:lacks|(?:does not|doesn't) (?:yet |currently )?(?:have|define)){_ANY}$", Use.ABSENT),
+    (rf"{_CLAUSE}(?:remove|delete|drop|rename|move|inline){_THE}$", Use.REMOVED),
+    (rf"{_CLAUSE}(?:{_CHANGES}){_THE}$", Use.CHANGED),
+    (rf"\b(?:calls?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
+    (rf"{_CLAUSE}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
+    (rf"\b(?:existing|pre-?existing){_KIND}$|\bre-?us(?:e|es|ing){_THE}$|\bthe current{_KIND}$", Use.EXISTING),
+    (rf"\b(?:is|are) already{_ANY}$", Use.EXISTING),
+    (rf"\balready (?:has|have|defines|exports|provides|contains|exposes|carries){_ANY}$", Use.EXISTING),
+    (
+        rf"\b(?:{_MAKES})(?:e?s|ed?|ing|er)?{_ANY}$|\b(?:renam|replac)\w+ .{{1,60}} (?:to|with|as){_ANY}$|[→>]$",
+        Use.MADE,
+    ),
+    (
+        r"\b(?:(?:call|invok|us|import|read|subclass|instantiat|wrap|overrid|mirror)(?:e?s|e|ing)?|via|through"
+        rf"|(?:delegat|pass)\w* (?:\S+ ){{0,3}}to|(?:rel(?:y|ies)|builds?|depends?) on|inherits? from){_THE}$",
+        Use.USED,
+    ),
+)
+_ASIDE = rf"^(?:{NOUN} ?)?(?:\([^()]*\) ?)?(?:,? ?(?:which|that) )?"
+_AFTER = (
+    (rf"^(?:{NOUN} ?)?[(\[—–|-] ?(?:new|to be (?:added|created))\b(?! \w)|{_ASIDE}(?:is|are) new\b", Use.NEW),
+    (
+        rf"{_ASIDE}(?:(?:does|do) not|doesn't|don't) (?:yet |currently )?exist\b"
+        rf"|{_ASIDE}(?:is|are) not (?:yet )?(?:defined|there)(?: yet| anywhere|\W*$)",
+        Use.ABSENT,
+    ),
+    (
+        rf"{_ASIDE}(?:(?:will|must|should|needs to|to) be |is |are )?\(?(?:added|created|introduced|generated)\b"
+        r"|^\(?(?:from|in|see) (?:task|plan|phase|step|t\d)",
+        Use.MADE,
+    ),
+    (
+        rf"^(?:{NOUN} ?)?\((?:existing|exists|already)\b|{_ASIDE}(?:(?:is|are) )?(?:already|currently) (?!not\b)\w"
+        rf"|{_ASIDE}exists? (?:already|today)",
+        Use.EXISTING,
+    ),
+)
+_BEFORE_CUES = tuple((re.compile(pattern), use) for pattern, use in _BEFORE)
+_AFTER_CUES = tuple((re.compile(pattern), use) for pattern, use in _AFTER)
+# "Update `retry_limit` docs" is about the docs.
+_OWN_SAKE = re.compile(
+    rf"$|[^a-z]|(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which|if|when|is|are|into|instead|before"
+    r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged)\b"
+)
+_MAY_MAKE = re.compile(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
+_NO_CLAIMS = re.compile(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
+_OR_MAKE = re.compile(r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\bif (?:\S+ ){0,3}not\b")
+
+
+def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use:
+    """`before` and `after` surround the whole run of names that the token is in."""
+    over = [plain_text(text) for text in (*sentence.block.leads[:2], *sentence.block.headings[:1]) if len(text) < 120]
+    if cues.illustrative(before) or cues.elsewhere(f"{before} ¤ {after[:60]}") or any(map(_NO_CLAIMS.search, over)):
+        return Use.EXAMPLE
+    words = cues.unnumbered(before)[-160:]
+    if not words and sentence.first and sentence.block.leads and over[:1] and over[0].endswith(":"):
+        lead = cues.unnumbered(over[0].rpartition(". ")[2]).rstrip(": ")
+        words = re.sub(r" (?:the following|these)\b", " the", lead) if _MAY_MAKE.search(lead) else ""
+    led = next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None)
+    noted = next((use for pattern, use in _AFTER_CUES if pattern.search(after[:160])), None)
+    use = led if noted is None or (noted is Use.EXISTING and led in (Use.CHANGED, Use.REMOVED)) else noted
+    if use in MAKING:
+        plainly = token.called or use is noted or _OWN_SAKE.match(after)
+        return use if plainly and not (cues.hedged(before, after) or cues.negated(words)) else Use.MADE
+    if use is not Use.ABSENT and cues.negated(words):
+        return Use.EXAMPLE
+    if use and _OR_MAKE.search(f"{words} ¤ {after[:100]}"):
+        return Use.MADE
+    return use if use and (token.called or use is noted or _OWN_SAKE.match(after)) else Use.MENTIONED
+
+
+def may_make(sentence: Sentence, before: str) -> bool:
+    """Whether a name that has no cue of its own stands where things are being added."""
+    texts = (before, *map(plain_text, sentence.block.leads[:2]))
+    return any(_MAY_MAKE.search(text) or re.search(r"\b(?:extend|updat)\w+ .* with\b", text) for text in texts)

@@ -1,0 +1,32 @@
+"""Where the steps check first and write later, no call before the check writes already."""
+
+from collections.abc import Iterator
+
+from predispatch.claims.steps import find_early_calls
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling
+from predispatch.resolve.effects import is_preparation
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.effects.chains import Question, rule_on_writes
+from predispatch.rules.names.stated import path_said
+
+_CONSEQUENCE = " The steps call it before the check and write only afterwards, so that order cannot be kept."
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    # A plan's steps are mostly what its worker does in turn, not what its program will.
+    if not (case.packet.native or any(each.path.endswith(".py") for each in case.reading.mentions)):
+        return
+    seen = set()
+    for call in case.found(find_early_calls):
+        if call.token.last not in seen:
+            seen.add(call.token.last)
+            claim = Claim(subject=call.token.text, line=call.line, quote=call.quote)
+            path = path_said(call.named) if call.named else None
+            question = Question(claim, call.token, path, lambda chain: not is_preparation(chain), _CONSEQUENCE)
+            yield from filter(None, [rule_on_writes(case, question)])
+
+
+RULE = Rule(
+    "write-order", "Where the steps check first and write later, no call before the check writes already.", check
+)

@@ -1,0 +1,58 @@
+"""Names that the prose puts in a module or a package: `store.load()`, `telemetry.New`."""
+
+import posixpath
+import sys
+
+from predispatch.claims.file_names import is_test
+from predispatch.claims.names.mentions import Named
+from predispatch.claims.names.tokens import is_code_like
+from predispatch.claims.names.use import Use
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling, unverifiable
+from predispatch.ground.footprint import unrecorded
+from predispatch.ground.view import Ground
+from predispatch.resolve.resolver import resolver
+from predispatch.rules.case import Case
+from predispatch.rules.names import lookup
+from predispatch.rules.names.name_exists import held_in_file
+from predispatch.rules.names.owners import membership, types_called
+from predispatch.rules.names.promises import drifted, promised, too_early
+from predispatch.rules.names.stated import not_there, path_said
+
+_MOST_FILES = 200
+
+
+def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Ruling | None:
+    """None if `holder` is no module of this repository, or may be something else."""
+    ground, name = case.before, named.name
+    exported = named.token.called or named.owner or (is_code_like(name) and name[0].isupper())
+    files = _files_of(ground, holder) if exported and holder not in sys.stdlib_module_names else []
+    if found := next(filter(None, (held_in_file(case, claim, name, path) for path in files)), None):
+        return found
+    if not files or len(files) > _MOST_FILES or not all(map(ground.origin, files)) or _is_a_value(case, named, holder):
+        return None
+    if found := promised(case, claim, name, named):
+        return found
+    place = posixpath.dirname(files[0]) if len(files) > 1 else files[0]
+    reason, searched = f"`{place}` has no `{name}`.", lookup.not_found(name, place)
+    sure = named.use in (Use.EXISTING, Use.CHANGED) or (case.packet.native and named.use is Use.USED)
+    if not sure or drifted(case, name, *files):
+        return unverifiable(claim, f"{reason} A value or a library may be called `{holder}` too.", searched)
+    with unrecorded():
+        choices = lookup.names_of(resolver(ground), [path for path in files if not is_test(path)][:12])
+    return too_early(case, claim, name, reason, searched) or not_there(claim, name, reason, searched, choices)
+
+
+def _files_of(ground: Ground, module: str) -> list[str]:
+    folders = (each for each in ground.named(module) if ground.is_folder(each))
+    inside = [f"{folder}/{name}" for folder in folders for name in ground.children(folder)]
+    single = [path for suffix in ("py", "rs") for path in ground.named(f"{module}.{suffix}")]
+    return [path for path in (*single, *inside) if path.endswith((".go", ".py", ".rs"))][: _MOST_FILES + 1]
+
+
+def _is_a_value(case: Case, named: Named, holder: str) -> bool:
+    """Whether a variable or a library that shares the module's name has this member."""
+    owners = [] if named.owner else types_called(case, holder, path_said(named))
+    if owners and (named.name[0].islower() or membership(case, owners, named.name).found):
+        return True
+    return any(not lookup.is_comment(hit.excerpt) for hit in lookup.sightings(case, f"{holder}.{named.name}"))

@@ -1,0 +1,136 @@
+"""A field or method that the prose names is on its type, or in its module."""
+
+from collections.abc import Iterator
+
+from predispatch.claims.names.kinds import NameClaim
+from predispatch.claims.names.mentions import Named, makes
+from predispatch.claims.names.tokens import parse_name
+from predispatch.claims.names.use import PRESUMING, Use
+from predispatch.core.claim import Claim, Intent
+from predispatch.core.ruling import Ruling, held, unverifiable
+from predispatch.ground.footprint import unrecorded
+from predispatch.resolve.members import members_of
+from predispatch.resolve.resolver import resolver
+from predispatch.resolve.sources import cite_symbol
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.names import lookup
+from predispatch.rules.names.modules import rule_in_module
+from predispatch.rules.names.name_exists import rule_on_name
+from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
+from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
+from predispatch.rules.names.stated import (
+    SLIP,
+    about_the_tree,
+    claim_of,
+    likely,
+    not_there,
+    path_said,
+    strongest_first,
+)
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in case.declared(NameClaim):
+        if claim.intent not in (Intent.CREATED, Intent.ABSENT) and not claim.subject.isidentifier():
+            yield _declared(case, claim)
+    seen = set()
+    for named in strongest_first(filter(_is_member, about_the_tree(case))):
+        if named.holder and (named.holder, named.name) not in seen:
+            seen.add((named.holder, named.name))
+            yield from filter(None, [_rule(case, named, named.holder)])
+
+
+def _is_member(named: Named) -> bool:
+    return not makes(named) and named.use is not Use.ABSENT and (len(named.token.parts) > 1 or named.owned)
+
+
+def _declared(case: Case, claim: NameClaim) -> Ruling:
+    token = parse_name(claim.subject)
+    if token is None:
+        return unverifiable(claim, f"`{claim.subject}` is not a name.")
+    if len(token.parts) > 1 and (owners := types_called(case, token.parts[-2], claim.path)):
+        return _on_type(case, claim, token.last, membership(case, owners, token.last), None)
+    if len(token.parts) > 1 and token.parts[-2][0].isupper():
+        owner = rule_on_name(case, claim, token.parts[-2], claim.path)
+        if owner.status != "held":
+            return owner
+    return rule_on_name(case, claim, token.last, claim.path)
+
+
+def _rule(case: Case, named: Named, holder: str) -> Ruling | None:
+    claim = claim_of(named, f"{holder}.{named.name}" if named.owner else None)
+    is_type = holder[0].isupper() and not holder.isupper()
+    if not is_type and not (named.use in PRESUMING or named.where.said or case.packet.native):
+        return None
+    if not is_type and (found := rule_in_module(case, claim, named, holder)):
+        return found
+    path = path_said(named) if named.where.said else None
+    if path and not case.before.is_file(path):
+        return None  # for `path-exists` to report
+    if owners := types_called(case, holder, path_said(named)):
+        answer = membership(case, owners, named.name)
+        if answer.found and path and _is_misplaced(case, named, holder, path):
+            return rule_on_name(case, claim, named.name, path, named)
+        return _on_type(case, claim, named.name, answer, named)
+    if named.owner or not is_type or not (named.use in (Use.EXISTING, Use.CHANGED) or path):
+        return None
+    # No parsed type has that name: it is missing, or in another language.
+    owner = rule_on_name(case, claim, holder, None, named)
+    return rule_on_name(case, claim, named.name, path, named) if owner.status == "held" else owner
+
+
+def _is_misplaced(case: Case, named: Named, holder: str, path: str) -> bool:
+    """A type's file may be named for a field that the type inherits."""
+    words = (named.name,) if named.token.called else (named.name, holder)
+    return not any(lookup.lines_with(case.before, path, each) for each in words)
+
+
+def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Named | None) -> Ruling:
+    ground, title = case.before, answer.title
+    if answer.found:
+        return held(claim, f"`{title}` has `{name}`.", cite_symbol(ground, answer.found))
+    if answer.doubt:
+        reason = f"`{name}` is not seen on `{title}`, but {answer.doubt}."
+        return promised(case, claim, name, named) or unverifiable(claim, reason)
+    homes = homes_of(case, answer.owner)
+    with unrecorded():
+        choices = {
+            key: cite_symbol(ground, each) for key, each in members_of(resolver(ground), answer.owner).named.items()
+        }
+    slip = likely(name, choices, SLIP) is not None
+    edited = any(change.path in homes for each in counted_on(case) for change in each.changes)
+    suspect = (slip or not edited) if case.packet.native else (slip and not edited)
+    if found := promised(case, claim, name, named, wary=suspect):
+        return found
+    reason, definition = f"`{title}` has no `{name}`.", cite_symbol(ground, answer.definition)
+    if drifted(case, name, *homes):
+        return unverifiable(claim, f"{reason} A finished task may have changed that.", definition)
+    firm = named is None or (_is_meant(case, named, answer, homes) and (suspect or _is_presumed(named, edited)))
+    if early := too_early(case, claim, name, reason, definition, blocking=firm):
+        return early
+    if not firm:
+        return unverifiable(claim, f"{reason} The packet may mean to add it, or mean something else.", definition)
+    return not_there(claim, name, reason, definition, choices)
+
+
+def _is_presumed(named: Named, edited: bool) -> bool:
+    said = named.use in (Use.EXISTING, Use.CHANGED, Use.REMOVED) or named.where.said
+    return said or (named.use is Use.USED and not edited)
+
+
+def _is_meant(case: Case, named: Named, answer: Membership, homes: list[str]) -> bool:
+    """Whether the packet surely means a member of this very type."""
+    native = case.packet.native
+    if answer.definition.planned or (len(named.token.parts) > 2 and not native):
+        return False
+    # Prose is loose about which of a file's things holds a name.
+    if (named.owner or not native) and any(lookup.lines_with(case.before, path, named.name) for path in homes):
+        return named.owner is None and named.use in (Use.EXISTING, Use.CHANGED)
+    if native or named.holder == answer.title:
+        return native or named.owner is None or named.use is Use.EXISTING
+    return named.token.called and not lookup.sightings(case, named.name)
+
+
+RULE = Rule(
+    "name-member", "A field or method that the prose names is on its type, or in its module.", check, (NameClaim,)
+)

@@ -1,0 +1,121 @@
+"""A function takes what the prose says that it takes."""
+
+import re
+from collections.abc import Iterator
+
+from predispatch.claims.names.kinds import SignatureClaim
+from predispatch.claims.names.mentions import Named
+from predispatch.claims.names.parameters import Takes, stated_parameters
+from predispatch.claims.names.tokens import is_code_like
+from predispatch.claims.names.use import Use
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.resolve.language import Signature
+from predispatch.resolve.resolver import resolver
+from predispatch.resolve.signatures import spelled
+from predispatch.resolve.sources import cite_symbol
+from predispatch.resolve.values import Function, Instance, Symbol
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.names import lookup
+from predispatch.rules.names.fit import difference
+from predispatch.rules.names.owners import membership, types_called
+from predispatch.rules.names.promises import counted_on
+from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
+from predispatch.syntax.facts import Sort
+
+_RESHAPES = re.compile(
+    r"\b(?:add|chang|updat|extend|gain|new|now|becom|renam|remov|drop|mak|giv|accept|implement|replac)", re.I
+)
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in case.declared(SignatureClaim):
+        *holders, name = re.split(r"\.|::", claim.subject)
+        found = functions(case, name, "".join(holders[-1:]), claim.path)
+        yield _rule(case, claim, Takes(claim.parameters, whole=True), found, None) or unverifiable(
+            claim, f"No function called `{claim.subject}` was found in a language that is parsed."
+        )
+    for named in about_the_tree(case):
+        if takes := stated_parameters(named):
+            found = functions(case, named.name, named.holder or "", path_said(named))
+            yield from filter(None, [_rule(case, claim_of(named), takes, found, named)])
+
+
+def functions(case: Case, name: str, holder: str, path: str | None) -> list[Symbol]:
+    """The functions that a name in prose may mean."""
+    if holder and (owners := types_called(case, holder, path)):
+        found = [symbol for each in owners if (symbol := membership(case, [each], name).found)]
+    else:
+        found = lookup.definitions(case, name, path)
+        found = [each for each in found if not holder or holder in re.split(r"[/.]", each.unit.path or "")]
+    return [each for each in found if each.definition.sort is Sort.FUNCTION]
+
+
+def signatures_of(case: Case, symbols: list[Symbol]) -> list[Signature] | None:
+    """None if a decorator may have changed one of them."""
+    code = resolver(case.before)
+    every = [
+        code.language(each.unit.facts.language).signature(Function((each,), Instance((each,))), each)
+        for each in symbols
+    ]
+    known = [each for each in every if isinstance(each, Signature)]
+    return known if len(known) == len(every) else None
+
+
+def _rule(case: Case, claim: Claim, takes: Takes, symbols: list[Symbol], named: Named | None) -> Ruling | None:
+    if not symbols:
+        return None
+    signatures = signatures_of(case, symbols)
+    if signatures is None:
+        return unverifiable(claim, f"A decorator may change what `{claim.subject}` takes.")
+    problems = [difference(takes, each) for each in signatures]
+    if named and case.packet.native and named.use is Use.USED and not takes.whole and not any(problems):
+        problems = [_left_out(takes, each) for each in signatures]
+    signature = signatures[problems.index(None) if None in problems else 0]
+    symbol, name = signature.symbol, signature.symbol.definition.name
+    real, evidence = f"{name}({spelled(signature)})", cite_symbol(case.before, symbol)
+    if None in problems:
+        return held(claim, f"That fits `{real}`.", evidence)
+    reason = f"`{real}` {problems[0]}."
+    if case.drift(symbol.unit.path or "") or (named and _may_change(case, named, symbol)):
+        return unverifiable(claim, f"{reason} The plan may change it.", evidence)
+    if named and not case.packet.native and not _surely_meant(case, named, symbol, takes):
+        return unverifiable(claim, f"{reason} Another `{name}` may be meant.", evidence)
+    return violated(claim, reason, evidence, fix=f"Write `{real}`, or add a step that changes it.")
+
+
+def _left_out(takes: Takes, signature: Signature) -> str | None:
+    """A call that a packet spells out for its worker should be whole."""
+    needed = [each.name for each in signature.parameters if not each.optional]
+    partial = any(re.search(r"\.\.\.|…|^\*|=", each) for each in takes.arguments)
+    return (
+        f"also needs `{needed[-1]}`" if takes.arguments and not partial and len(takes.arguments) < len(needed) else None
+    )
+
+
+def _surely_meant(case: Case, named: Named, symbol: Symbol, takes: Takes) -> bool:
+    if takes.names and named.use is not Use.EXISTING:
+        return False  # a design says what a function will take
+    placed = path_said(named) == symbol.unit.path or (named.holder or "a")[0].isupper()
+    if placed or symbol.planned:
+        return not symbol.planned
+    others = [
+        each for each in signatures_of(case, lookup.everywhere(case, named.name)) or () if not difference(takes, each)
+    ]
+    return not others and is_code_like(named.name)
+
+
+def _may_change(case: Case, named: Named, symbol: Symbol) -> bool:
+    path, current = symbol.unit.path, named.use is Use.EXISTING or "current" in named.before[-30:]
+    for reading in counted_on(case):
+        own = reading is case.reading
+        if (own and current) or not (reading.shared or any(each.path == path for each in reading.changes)):
+            continue
+        said = [each for each in reading.sentences if named.name in each.text]
+        shown = any(lookup.defining(named.name).search(each.text) for each in reading.snippets)
+        if shown or any(not case.packet.native or _RESHAPES.search(each.masked) for each in said):
+            return True
+    return False
+
+
+RULE = Rule("name-signature", "A function takes what the prose says that it takes.", check, (SignatureClaim,))

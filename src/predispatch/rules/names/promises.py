@@ -1,0 +1,124 @@
+"""Whether a plan makes a name that the tree lacks, and which packet does."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from predispatch.claims.names.mentions import Named, makes, names_in
+from predispatch.claims.names.use import PRESUMING, may_make
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Action, Role
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable, violated
+from predispatch.ground.footprint import unrecorded
+from predispatch.rules.case import Case
+from predispatch.rules.names.lookup import declaring, defining, word
+from predispatch.rules.order import needs_first
+
+
+@dataclass(frozen=True)
+class Promise:
+    reading: Reading
+    line: Excerpt
+    sure: bool  # it says that it adds the name, rather than only speaking of it while it changes things
+
+
+def promise_in(readings: Iterable[Reading], name: str, asker: Named | None = None) -> Promise | None:
+    with unrecorded():
+        found = [promise for each in readings if (promise := _promise(each, name, asker))]
+    return max(found, key=lambda each: each.sure, default=None)
+
+
+def _promise(reading: Reading, name: str, asker: Named | None) -> Promise | None:
+    own = asker is not None and any(each is asker.sentence.block for each in reading.blocks)
+    found = (_in_code(reading, name, own), _in_prose(reading, name, asker, own), _as_file(reading, name))
+    return max(filter(None, found), key=lambda each: each.sure, default=None)
+
+
+def _in_code(reading: Reading, name: str, own: bool) -> Promise | None:
+    """A packet's own code may just be using the name that it is wrong about."""
+    planted = (each for change in reading.changes for each in change.snippets if each.source != reading.packet.source)
+    shown = [each for each in (*reading.snippets, *planted) if name in each.text and each.role is not Role.OLD]
+    for pattern in (declaring(name), defining(name), *(() if own else (word(name),))):
+        for snippet in shown:
+            if found := pattern.search(snippet.text):
+                at = snippet.text.count("\n", 0, found.start())
+                line = Excerpt(snippet.source, snippet.line + at, snippet.text.split("\n")[at])
+                return Promise(reading, line, pattern == declaring(name))
+    return None
+
+
+def _in_prose(reading: Reading, name: str, asker: Named | None, own: bool) -> Promise | None:
+    source = reading.packet.source
+    said = [each for each in reading.sentences if name in each.text and word(name).search(each.text)]
+    named = [each for each in names_in(reading) if name in each.token.parts] if said else []
+    if made := next((each for each in named if makes(each) and each.name == name), None):
+        return Promise(reading, Excerpt(source, made.line, made.sentence.quote), True)
+    others = [each for each in named if each.use not in PRESUMING and not (each is asker and each.where.said)]
+    # An earlier task that changes files may be making whatever it speaks of.
+    working = not own and not reading.shared and bool(reading.changes)
+    loose = [
+        each.sentence
+        for each in others
+        if working or may_make(each.sentence, each.before) or (each.token.declaration and each is not asker)
+    ]
+    loose += (each for each in said if not any(other.sentence.text is each.text for other in named))
+    return Promise(reading, Excerpt(source, loose[0].line, loose[0].quote), False) if loose else None
+
+
+def _as_file(reading: Reading, name: str) -> Promise | None:
+    """A new `tide_table.py` will probably hold `TideTable`."""
+    for change in reading.changes:
+        alike = _squashed(posixpath.basename(change.path).partition(".")[0]) == _squashed(name)
+        if alike and change.action is not Action.EDIT and not reading.ground.base.exists(change.path):
+            return Promise(reading, Excerpt(change.source, change.line, change.quote), False)
+    return None
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def counted_on(case: Case) -> list[Reading]:
+    """The packets, and the passages, whose work this one may count on."""
+    shared = () if case.reading.shared else case.neighbours.shared()
+    return [case.reading, *case.neighbours.earlier(), *shared]
+
+
+def promised(case: Case, claim: Claim, name: str, asker: Named | None, *, wary: bool = False) -> Ruling | None:
+    """For a name that the tree lacks, but that this task or an earlier one may add.
+
+    With `wary`, there is cause to think it a mistake, so the packet's own loose words do not excuse it.
+    """
+    promise = promise_in(counted_on(case), name, asker)
+    if promise and promise.sure:
+        return held(claim, f"`{name}` is not there yet, but the plan adds it.", promise.line)
+    if claim.declared or wary:
+        promise = promise_in(counted_on(case)[1:], name, asker)
+    if promise is None:
+        return None
+    return unverifiable(claim, f"`{name}` is not there yet, and the plan may add it without saying so.", promise.line)
+
+
+def too_early(
+    case: Case, claim: Claim, name: str, reason: str, *evidence: Evidence, blocking: bool = True
+) -> Ruling | None:
+    """For a name that only a later or unrelated packet adds."""
+    others = (each for each in (*case.neighbours.unrelated(), *case.neighbours.later()) if name in each.packet.text)
+    promise = promise_in(others, name)
+    if promise is None or not promise.sure:
+        return None
+    other = promise.reading.packet
+    fix, edits = needs_first(case, other.key)
+    reason += f" It is `{other.id}` that adds it, and that is not done first."
+    return violated(claim, reason, *evidence, promise.line, fix=fix, edits=edits, blocking=blocking)
+
+
+def drifted(case: Case, name: str, *paths: str) -> bool:
+    """Whether finished work may have changed a name since the plan was written. A broken promise is not drift."""
+    finished = [each for each in case.neighbours.finished() if name in each.packet.text]
+    promise = promise_in(finished, name)
+    if promise and promise.sure and not case.reading.shared:
+        return False
+    return bool(finished) or any(map(case.drift, paths))
