@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.resolve.find import by_name
 from predispatch.resolve.names import likely_holders
+from predispatch.resolve.sources import is_created
 from predispatch.resolve.values import (
     Foreign,
     Found,
@@ -148,8 +149,8 @@ def _partial(code: "Resolver", symbols: tuple[Symbol, ...]) -> str | None:
     # A plan may show only the new part of a type that is defined somewhere else.
     if oldest.unit.path is None:
         return f"the file of `{title}` is not named, so this may be only a part of it"
-    told = any(change.certain for change in code.ground.changes(oldest.unit.path))
-    if (code.ground.origin(oldest.unit.path) and defined_elsewhere(code, oldest)) or not told:
+    real, shown = code.ground.origin(oldest.unit.path), own(code, symbols, "")
+    if not shown or (defined_elsewhere(code, oldest) if real else not is_created(code.ground, oldest.unit.path)):
         return f"the plan may show only a part of `{title}`"
     return None
 

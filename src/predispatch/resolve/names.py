@@ -20,7 +20,7 @@ from predispatch.resolve.values import (
     either,
     instance_of,
 )
-from predispatch.syntax.expressions import Import, Name
+from predispatch.syntax.expressions import Import, Member, Name
 from predispatch.syntax.facts import TYPES, Definition, Sort
 from predispatch.syntax.languages import language_of
 
@@ -131,8 +131,10 @@ def _borrowed(code: "Resolver", unit: Unit, name: str, typed: bool) -> Lookup | 
 
 def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
     """The type that a fragment belongs to: one of those in its file, and the one that has `method` if any does."""
-    if unit.path is None:
+    if unit.path is None or not code.layers(unit.path):
         return Unknown("the file that this fragment belongs in is not named")
+    if reason := unreadable(code.ground, unit.path):
+        return Unknown(reason)
     definitions = [(each, found) for each in code.layers(unit.path) for found in each.facts.definitions]
     if any(
         found.name == method and each.snippet is None and found.sort is Sort.FUNCTION for each, found in definitions
@@ -202,11 +204,19 @@ def _star_answers(code: "Resolver", places: Iterable[Place], name: str, typed: b
                     yield answer
 
 
+def _uses_freely(unit: Unit, name: str) -> bool:
+    heads = (each.owner if isinstance(each, Member) else each.callee for each in unit.facts.uses)
+    local = any(name in scope.names for scope in unit.facts.scopes)
+    return not local and any(isinstance(each, Name) and each.name == name for each in heads)
+
+
 def absent(code: "Resolver", module: Module, places: Iterable[Place], name: str) -> Missing | Unknown:
     """The answer for a name that no layer of a module's file defines."""
     if reason := unreadable(code.ground, module.path):
         return Unknown(reason)
     for unit, scope in places:
+        if code.ground.origin(module.path) is None and _uses_freely(unit, name):
+            return Unknown(f"the code shown for `{module.path}` uses `{name}`, so it is not all of it")
         if scope in unit.facts.open:
             return Unknown(f"`{module.path}` makes names that no definition shows")
         if unit.facts.errors and unit.snippet is None and mentions(code.ground, module.path, name):

@@ -77,13 +77,19 @@ def unreadable(ground: Ground, path: str) -> str | None:
     return None
 
 
+def is_created(ground: Ground, path: str) -> bool:
+    """A plan that only edits a missing file takes it to be there, with more in it than the plan shows."""
+    return any(change.action is Action.CREATE for change in ground.changes(path))
+
+
 def shown_whole(ground: Ground, path: str) -> bool:
     """Whether the code that a plan shows for a new file seems to be all of it."""
     units = layers(ground, path)
     texts = (unit.snippet.text for unit in units if unit.snippet)
     return (
-        any(change.certain for change in ground.changes(path))
+        is_created(ground, path)
         and any(unit.facts.definitions or unit.facts.imports or unit.facts.package for unit in units)
+        and not any(unit.facts.errors for unit in units)
         and not any(_LEFT_OUT.search(text) for text in texts)
     )
 

@@ -42,9 +42,7 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     if isinstance(answer.owner, Type | Instance) and (why := added_elsewhere(site.code, answer.owner, answer.name)):
         return unknown(claim, why)
     finding = describe(site, claim, answer)
-    finding = replace(
-        finding, receiver=receiver, slight=len(finding.evidence) == 1 and _own_helper(site, answer, receiver)
-    )
+    finding = replace(finding, receiver=receiver, slight=len(finding.evidence) == 1 and _own_helper(site, answer))
     return decide(site, finding, partial(_promise, site, answer), lambda other: _mends(site, other, look(other)))
 
 
@@ -53,10 +51,11 @@ def _mends(site: Site, other: Site, answer: Lookup) -> bool:
     return not isinstance(answer, Missing if other.unit is site.unit else Missing | Unknown | Foreign)
 
 
-def _own_helper(site: Site, missing: Missing, receiver: str | None) -> bool:
-    """A class that the snippet itself drafts may call a helper that it leaves for the worker to write."""
-    drafted = isinstance(missing.owner, Instance) and all(each.planned for each in missing.owner.symbols)
-    return drafted and receiver in ("self", "this") and f".{missing.name}(" in site.snippet.text
+def _own_helper(site: Site, missing: Missing) -> bool:
+    """A type that the snippet itself drafts may have a method that is left for the worker to write."""
+    owner = missing.owner
+    drafted = isinstance(owner, Type | Instance) and all(each.unit is site.unit for each in owner.symbols)
+    return drafted and f"{missing.name}(" in site.snippet.text
 
 
 def unknown(claim: Claim, reason: str) -> Ruling:

@@ -4,7 +4,12 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from predispatch.core.ruling import Ruling
+from predispatch.claims.file_names import language_family
+from predispatch.core.change import Role
+from predispatch.core.claim import Claim
+from predispatch.core.ruling import Ruling, unverifiable
+from predispatch.core.secrets import mask
+from predispatch.core.text import clip, words
 from predispatch.resolve.values import Foreign, Lookup, Missing, Module, Unit
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
@@ -12,9 +17,16 @@ from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Import
 
+_NOT_PARSED = words("java kotlin scala swift ruby php csharp c gdscript elixir dart lua zig haskell clojure objc")
+
 
 def check(case: Case) -> Iterator[Ruling]:
-    return rule_on(case, _imports, _judge)
+    yield from rule_on(case, _imports, _judge)
+    for each in case.reading.snippets:
+        if each.role is Role.NEW and language_family(each.language) in _NOT_PARSED and each.text.strip():
+            quote = clip(mask(each.text.strip().partition("\n")[0][:2000]))
+            claim = Claim(subject=each.path or each.language, line=each.line, quote=quote)
+            yield unverifiable(claim, f"Code in `{each.language}` is not parsed, so nothing in this block was checked.")
 
 
 def _imports(unit: Unit) -> Iterator[Import]:

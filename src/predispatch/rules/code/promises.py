@@ -105,7 +105,8 @@ def _shown(site: Site, reading: Reading, snippet: Snippet, name: str, paths: tup
         schema = snippet.language in ("proto", "protobuf", "prisma", "graphql") or (here and not snippet.language)
         return _mentioned(snippet, name, set()) if schema else None
     misplaced = is_guessed(snippet) and any(each.path in paths for each in reading.mentions)
-    if unit.facts.language != site.unit.facts.language or not (here or edits or misplaced):
+    classless = any(each.name == name and not each.assigned for each in unit.facts.loose)
+    if unit.facts.language != site.unit.facts.language or not (here or edits or misplaced or classless):
         return None
     named = (*(each for _, each in unit.facts.walk()), *unit.facts.loose, *unit.facts.exports.get(name, ()))
     if line := next((each.line for each in named if each.name == name), None):

@@ -1,5 +1,6 @@
 """A snippet as the rules on code see it."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.case import Case
 from predispatch.syntax.expressions import Member, last_name
+from predispatch.syntax.languages import language_of
 
 
 class Use(Protocol):
@@ -81,7 +83,15 @@ def sites(case: Case) -> Iterator[Site]:
     code = case.after.memo(("code", case.reading), lambda: Resolver(case.after, _companions(case)))
     for snippet in shown:
         if unit := code.snippet(snippet):
-            yield Site(case, code, unit, snippet)
+            yield Site(case, code, unit if unit.path else _in_likely_folder(case, unit, snippet), snippet)
+
+
+def _in_likely_folder(case: Case, unit: Unit, snippet: Snippet) -> Unit:
+    """Code with no file goes in one of those that the packet changes. They may all be in one folder."""
+    paths = [each.path for each in case.reading.changes if language_of(each.path) == unit.facts.language]
+    if snippet not in case.reading.snippets or len({posixpath.dirname(path) for path in paths}) != 1:
+        return unit
+    return replace(unit, path=posixpath.join(posixpath.dirname(paths[0]), "*" + posixpath.splitext(paths[0])[1]))
 
 
 def _companions(case: Case) -> tuple[Snippet, ...]:
