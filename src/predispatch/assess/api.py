@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.assess.changed import select_touched
 from predispatch.assess.gate import Admission, admit
+from predispatch.assess.parallel import ruled_ahead
 from predispatch.assess.pin import read_pin, waive_in_pin, write_pin
 from predispatch.assess.pipeline import settle
 from predispatch.assess.targets import Chosen, Selection
@@ -58,7 +59,7 @@ def assess_selection(assessor: Assessor, selection: Selection) -> Report:
     if assessor.options.wants_model:
         assessor.reader.read_ahead([(assessor.pipeline(each.shelf), each.packet) for each in wanted])
         report.usage = assessor.reader.hire.budget.spent
-    for done, chosen in enumerate(wanted):
+    for done, chosen in enumerate(ruled_ahead(assessor, wanted)):
         if assessor.options.progress:
             assessor.options.progress(done, len(wanted))
         try:
