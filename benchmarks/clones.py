@@ -4,7 +4,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 from predispatch.assess.api import Report
-from predispatch.assess.assessor import Options
 from predispatch.backtest import labelled, past
 from predispatch.backtest.manifest import Row, clone_of, read_manifest
 
@@ -17,7 +16,7 @@ def read_rows(manifest: Path) -> list[dict]:
 
 def assess_row(repos: Path, row: dict, only: tuple[str, ...] = ()) -> Report:
     place = Row(row["repo"], row["plan"], row["plan_commit"], row["tree_commit"])
-    return labelled.assess_row(repos, place, Options(), only)
+    return labelled.assess_row(repos, place, past.Past(only=only))
 
 
 def distinct_rulings(report: Report) -> list:

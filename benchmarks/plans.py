@@ -9,6 +9,7 @@ from pathlib import Path
 
 from predispatch.backtest.labelled import Result, score_manifest
 from predispatch.backtest.manifest import read_manifest
+from predispatch.backtest.past import Past
 from predispatch.report.backtest import recall_lines
 from predispatch.report.styled import print_lines
 
@@ -45,7 +46,8 @@ def main() -> None:
         for number, row in enumerate(read_manifest(arguments.manifest))
         if row.format in (arguments.format or [row.format]) and (row.clean or any(map(counts, row.defects)))
     }
-    results = score_manifest([*rows.values()], arguments.repos, only=tuple(arguments.rule), processes=arguments.jobs)
+    past = Past(only=tuple(arguments.rule))
+    results = score_manifest([*rows.values()], arguments.repos, past=past, processes=arguments.jobs)
     results = [replace(each, defects=tuple(one for one in each.defects if counts(one.defect))) for each in results]
     for number, result in zip(rows, results, strict=True):
         show(number, result, arguments.show)

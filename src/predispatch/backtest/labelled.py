@@ -5,18 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from predispatch.assess.api import Report, assess_selection
-from predispatch.assess.assessor import Options
-from predispatch.assess.pipeline import NOTHING_CHECKED
+from predispatch.assess.api import Report
 from predispatch.assess.verdict import derive_verdict
 from predispatch.backtest.credit import catches, is_about
 from predispatch.backtest.manifest import Defect, Row, clone_of
-from predispatch.backtest.past import Finding, assessor_at, distinct_rulings, finding
+from predispatch.backtest.past import Finding, Past, distinct_rulings, finding
 from predispatch.backtest.workers import Progress, run_jobs
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Ruling, Status
-from predispatch.rules import RULES
-from predispatch.rules.packets import already_landed
 
 
 @dataclass(frozen=True)
@@ -54,23 +50,20 @@ def score_manifest(
     rows: Sequence[Row],
     repos: Path,
     *,
-    options: Options | None = None,
-    only: tuple[str, ...] = (),
+    past: Past | None = None,
     processes: int | None = None,
     progress: Progress | None = None,
 ) -> list[Result]:
     for row in rows:
         clone_of(repos, row.repo)  # say so at once if one is missing
-    return run_jobs(partial(_score, repos, options or Options(), only), rows, processes, progress)
+    past = past or Past()
+    return run_jobs(partial(_score, repos, past), rows, past.processes(processes), progress)
 
 
-def assess_row(repos: Path, row: Row, options: Options, only: tuple[str, ...] = ()) -> Report:
-    """Every task of a row's plan, against the row's tree. `only` keeps the rules whose ids start with one of these."""
-    with assessor_at(clone_of(repos, row.repo), row.tree_commit, options) as assessor:
-        if only:
-            others = (rule.id for rule in RULES if not rule.id.startswith((*only, already_landed.RULE.id)))
-            assessor.policy = replace(assessor.policy, disabled=(*others, NOTHING_CHECKED))
-        return assess_selection(assessor, assessor.targets.select([f"{row.plan_commit}:{row.plan}"]))
+def assess_row(repos: Path, row: Row, past: Past) -> Report:
+    """Every task of a row's plan, against the row's tree."""
+    with past.at(clone_of(repos, row.repo), row.tree_commit) as assessor:
+        return past.report(assessor, assessor.targets.select([f"{row.plan_commit}:{row.plan}"]))
 
 
 def recall(results: Sequence[Result], *, mechanical: bool = True) -> dict[str, Recall]:
@@ -84,12 +77,12 @@ def recall(results: Sequence[Result], *, mechanical: bool = True) -> dict[str, R
     }
 
 
-def _score(repos: Path, options: Options, only: tuple[str, ...], row: Row) -> Result:
+def _score(repos: Path, past: Past, row: Row) -> Result:
     try:
-        rulings = _rulings(assess_row(repos, row, options, only))
+        rulings = _rulings(assess_row(repos, row, past))
     except InputError as error:
         return Result(row, defects=tuple(_scored(each, []) for each in row.defects), error=str(error))
-    repaired = row.repair_commit and assess_row(repos, replace(row, plan_commit=row.repair_commit), options, only)
+    repaired = row.repair_commit and assess_row(repos, replace(row, plan_commit=row.repair_commit), past)
     violated = [each for each in rulings if each.status is Status.VIOLATED]
     return Result(
         row,

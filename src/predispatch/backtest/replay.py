@@ -7,6 +7,7 @@ from functools import partial
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.assess.discover import is_plan
 from predispatch.backtest.history import plan_revisions
+from predispatch.backtest.past import Past
 from predispatch.backtest.revision import Repair, SentBack, replay_revision
 from predispatch.backtest.workers import Progress, run_jobs
 
@@ -24,14 +25,15 @@ def replay_history(
     repo: str | os.PathLike[str] = ".",
     revisions: str = "HEAD",
     *,
-    options: Options | None = None,
+    past: Past | None = None,
     processes: int | None = None,
     progress: Progress | None = None,
 ) -> Replay:
     with Assessor.open(repo, Options(at=revisions.rpartition("..")[2] or "HEAD")) as assessor:
         repository = assessor.repository
         jobs = plan_revisions(repository, revisions, partial(is_plan, more=assessor.settings.plans))
-    outcomes = run_jobs(partial(replay_revision, repository.folder, options or Options()), jobs, processes, progress)
+    past = past or Past()
+    outcomes = run_jobs(partial(replay_revision, repository.folder, past), jobs, past.processes(processes), progress)
     replay = Replay([repair for each in outcomes for repair in each.repairs])
     replay.errors = [each.error for each in outcomes if each.error]
     standing: dict[str, dict[str, SentBack | None]] = {}

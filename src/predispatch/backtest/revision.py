@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from predispatch.assess.assessor import Assessor, Options
+from predispatch.assess.assessor import Assessor
 from predispatch.assess.pipeline import NOTHING_CHECKED
 from predispatch.assess.shelf import PACKETS
 from predispatch.assess.verdict import Assessment, Verdict
 from predispatch.backtest.history import Revision
-from predispatch.backtest.past import Finding, assess_all, assessor_at, finding
+from predispatch.backtest.past import Finding, Past, finding
 from predispatch.backtest.repairs import compare
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Status
@@ -53,15 +53,15 @@ class Outcome:
     error: str | None = None
 
 
-def replay_revision(folder: Path, options: Options, revision: Revision) -> Outcome:
+def replay_revision(folder: Path, past: Past, revision: Revision) -> Outcome:
     try:
-        with assessor_at(folder, revision.parent or revision.commit, options) as assessor:
-            return _outcome(assessor, revision)
+        with past.at(folder, revision.parent or revision.commit) as assessor:
+            return _outcome(past, assessor, revision)
     except InputError as error:
         return Outcome(error=f"{revision.commit[:10]}: {error}")
 
 
-def _outcome(assessor: Assessor, revision: Revision) -> Outcome:
+def _outcome(past: Past, assessor: Assessor, revision: Revision) -> Outcome:
     tree = str(assessor.ground.commit)
     old_shelf, new_shelf = assessor.targets.shelf_at(tree), assessor.targets.shelf_at(revision.commit)
     plan = new_shelf.plan(revision.path)
@@ -69,8 +69,8 @@ def _outcome(assessor: Assessor, revision: Revision) -> Outcome:
         return Outcome()
     edited = compare(old_shelf.plan_if_sound(revision.old_path) if revision.old_path else None, plan)
     outcome = Outcome(kept={after.id: before.id for before, after in edited.kept})
-    befores = assess_all(assessor, old_shelf, [before for before, _ in edited.repaired])
-    afters = assess_all(assessor, new_shelf, [after for _, after in edited.repaired])
+    befores = past.assess(assessor, old_shelf, [before for before, _ in edited.repaired])
+    afters = past.assess(assessor, new_shelf, [after for _, after in edited.repaired])
     for before, after in zip(befores, afters, strict=True):
         named, packet = _mended(before, after), after.packet
         verdicts = str(before.verdict), str(after.verdict)
@@ -79,21 +79,28 @@ def _outcome(assessor: Assessor, revision: Revision) -> Outcome:
         )
         # An edit made after the work landed says nothing of the packet that was handed out.
         outcome.written[packet.id] = None if _has_landed(after) else _sent_back(after, revision)
-    outcome.written.update(_as_written(assessor, revision, edited.added))
+    if edited.repaired:
+        # A repair to the preamble, or to an earlier task, may also have mended tasks that it did not touch.
+        others = [after for _, after in edited.kept if not after.done and after.id not in outcome.written]
+        passing = (each for each in past.assess(assessor, new_shelf, others) if each.verdict is Verdict.READY)
+        outcome.written.update((each.packet.id, None) for each in passing)
+    outcome.written.update(_as_written(past, assessor, revision, edited.added))
     return outcome
 
 
-def _as_written(assessor: Assessor, revision: Revision, packets: Sequence[Packet]) -> dict[str, SentBack | None]:
+def _as_written(
+    past: Past, assessor: Assessor, revision: Revision, packets: Sequence[Packet]
+) -> dict[str, SentBack | None]:
     """New packets are ruled on their commit's parent, since their work may have come with them."""
     wanted = [each for each in packets if revision.with_work or not each.done]
-    assessments = assess_all(assessor, assessor.targets.shelf_at(revision.commit), wanted)
+    assessments = past.assess(assessor, assessor.targets.shelf_at(revision.commit), wanted)
     results = {each.packet.id: _sent_back(each, revision) for each in assessments}
     if any(results.values()) and revision.parent:
         # What they presume may have come with them instead, such as a spec or a first scaffold.
-        with assessor_at(assessor.repository.folder, revision.commit, assessor.options) as later:
+        with past.at(assessor.repository.folder, revision.commit) as later:
             shelf = later.targets.shelf_at(revision.commit)
             doubted = [each for each in shelf.plan(revision.path).packets if results.get(each.id)]
-            for each in assess_all(later, shelf, doubted):
+            for each in past.assess(later, shelf, doubted):
                 if each.verdict is Verdict.READY or not revision.with_work:
                     results[each.packet.id] = _sent_back(each, revision)
     return results

@@ -9,12 +9,14 @@ import click
 from predispatch.assess.assessor import Options
 from predispatch.backtest.labelled import score_manifest
 from predispatch.backtest.manifest import read_manifest
+from predispatch.backtest.past import Past
 from predispatch.backtest.replay import replay_history
 from predispatch.backtest.saved import read_saved, regressions, replay_json, results_json
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import strict_option, unit_option
+from predispatch.cli.options import model_options, strict_option, unit_option
 from predispatch.core.files import write_atomically
 from predispatch.report.backtest import regression_lines, replay_lines, results_lines, show_progress
+from predispatch.report.model import model_json, model_lines
 from predispatch.report.styled import print_lines
 
 _PATH = click.Path(path_type=Path)
@@ -30,6 +32,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="How many processes. Default: one a core.")
 @strict_option
 @unit_option
+@model_options
 @click.option("-v", "--verbose", is_flag=True, help="List everything.")
 @format_option()
 def command(
@@ -51,13 +54,17 @@ def command(
     if bool(manifest) != bool(repos) or (manifest and revisions):
         raise click.UsageError("--manifest and --repos go together, and take no revision.")
     saved = read_saved(compare, "manifest" if manifest else "history") if compare else None
-    how: dict[str, Any] = {"options": Options(**options), "processes": jobs, "progress": show_progress}
+    past = Past(Options(**options))
+    how: dict[str, Any] = {"past": past, "processes": jobs, "progress": show_progress}
     if manifest and repos:
         results = score_manifest(read_manifest(manifest), repos, **how)
         run, lines = results_json(results), [*results_lines(results, verbose=verbose)]
     else:
         replay = replay_history(repo, revisions or "HEAD", **how)
         run, lines = replay_json(replay), [*replay_lines(replay, verbose=verbose)]
+    if past.options.wants_model:
+        run["usage"] = model_json(past.spent, {})["usage"]
+        lines += model_lines(past.spent, {})
     worse = regressions(saved, run) if saved else []
     for problem in (*run.get("warnings", ()), *run["errors"]):
         print_text(f"{'error' if manifest else 'warning'}: {problem}", err=True)

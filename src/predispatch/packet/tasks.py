@@ -86,6 +86,8 @@ def _sections(blocks: list[Block], tasks: list[Task]) -> list[tuple[int, str]]:
     pairs = zip(tasks, _enclosing(blocks, tasks), strict=True)
     chains = [(*chain, *task.parents, task.line) for task, chain in pairs]
     depth = next((at for at, lines in enumerate(zip(*chains, strict=False)) if len(set(lines)) > 1), 0)
+    if depth and all(len(chain) == depth + 1 for chain in chains):
+        depth -= 1  # only the tasks themselves divide it, so it is one section
     return [(chain[depth], titles[chain[depth]]) for chain in chains]
 
 
