@@ -18,7 +18,9 @@ def backtest(repo, *more):
 
 
 def cases(repo, *more):
-    return [(each["packet"], each["before"], each["after"], each["same_defect"]) for each in backtest(repo, *more)["cases"]]
+    return [
+        (each["packet"], each["before"], each["after"], each["same_defect"]) for each in backtest(repo, *more)["cases"]
+    ]
 
 
 @pytest.mark.parametrize("format", SAMPLES)

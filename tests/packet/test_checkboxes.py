@@ -60,7 +60,10 @@ def test_only_a_tasks_own_dependencies_count():
 
 def test_a_phase_as_one_packet():
     sections = read("tasks.md", SPEC_KIT, "section")
-    assert {name: waits_for(each) for name, each in sections.items()} == {"T001..T004": [], "T005..T007": ["T001..T004"]}
+    assert {name: waits_for(each) for name, each in sections.items()} == {
+        "T001..T004": [],
+        "T005..T007": ["T001..T004"],
+    }
 
 
 def test_kiros_tasks_are_its_leaves_and_any_parent_with_steps():

@@ -11,7 +11,9 @@ words = st.lists(st.sampled_from(["tide", "`a/b.py`", "*gauge*", "x_y", "(12)"])
 wrapped = st.lists(words, min_size=1, max_size=3)
 headings = st.builds(lambda level, text: f"{'#' * level} {text}", st.integers(1, 6), words)
 underlined = st.sampled_from(["Title\n=====", "Title\n-----"])
-paragraphs = st.builds(lambda lines, mark: "\n".join(mark + each for each in lines), wrapped, st.sampled_from(["", "> "]))
+paragraphs = st.builds(
+    lambda lines, mark: "\n".join(mark + each for each in lines), wrapped, st.sampled_from(["", "> "])
+)
 fences = st.builds(
     lambda marks, info, lines: "\n".join([marks + info, *lines, marks]),
     st.sampled_from(["````", "~~~"]),

@@ -81,7 +81,9 @@ def test_supplied_files_belong_to_their_packet():
     assert read("packets/A01.md", native(), **others)["A01"].supplied == {"tests/t.py": b"x"}
 
 
-@pytest.mark.parametrize("text", ['+++\ntitle = "Post"\n+++\nHi\n', "---\ntitle: Post\n---\nHi\n", "---\n\nHi\n\n---\n"])
+@pytest.mark.parametrize(
+    "text", ['+++\ntitle = "Post"\n+++\nHi\n', "---\ntitle: Post\n---\nHi\n", "---\n\nHi\n\n---\n"]
+)
 def test_another_tools_front_matter_is_not_a_broken_packet(text):
     assert read("post.md", text)["post"].format == "markdown"
 

@@ -42,14 +42,14 @@ def outcomes(repo, path, text):
 
 def test_files_modified_may_be_new_but_files_to_read_must_exist(repo):
     header = "files_modified:\n  - src/app.py\n  - src/new.py\nnote: not: valid: YAML\n"
-    text = gsd("Update `src/new.py`.", header).replace(
+    text = gsd("Write `src/new.py`.", header).replace(
         "  <action>", "  <read_first>\n    src/app.py (the limit)\n    src/gone.py\n  </read_first>\n  <action>"
     )
     assert outcomes(repo, f"{PHASE}/02-01-PLAN.md", text) == {"src/gone.py": 18}
 
 
 def test_backlogs_references_must_exist(repo):
-    lists = "modified_files: [src/new.py]\nreferences:\n  - 'https://example.invalid/a.md'\n  - src/app.py\n  - src/gone.py\n"
+    lists = "modified_files: [new.py]\nreferences:\n  - 'http://a.test/a.md'\n  - src/app.py\n  - src/gone.py\n"
     assert outcomes(repo, "backlog/tasks/task-1 - Fix #12.md", backlog(1, "Go.", lists)) == {"src/gone.py": 10}
 
 
@@ -66,7 +66,9 @@ def test_backlogs_dependencies_are_found_by_number_wherever_they_were_moved():
 
 def test_what_backlog_records_afterwards_is_left_out():
     path, text = "backlog/tasks/task-1 - A.md", backlog(1, "Go.")
-    later = text.replace("To Do", "Done") + "\n## Implementation Notes\n\n## Changes\nMade `x.py`.\n\n## Comments\nGood.\n"
+    later = (
+        text.replace("To Do", "Done") + "\n## Implementation Notes\n\n## Changes\nMade `x.py`.\n\n## Comments\nGood.\n"
+    )
     before, after = read(path, text)["TASK-1"], read(path, later)["TASK-1"]
     assert (after.text, after.done, len(after.blocks)) == (before.text, True, len(before.blocks))
 
@@ -78,5 +80,7 @@ def test_what_backlog_records_afterwards_is_left_out():
 def test_a_storys_status_and_record_are_left_out(status, done):
     text = story("1.2", "Go.")
     record = "\n## Dev Agent Record\n\n### File List\n- `src/x.py`\n\n## QA Results\nFine.\n"
-    before, after = (read("s.md", each)["1.2"] for each in (text, text.replace("Status: ready-for-dev", status) + record))
+    before, after = (
+        read("s.md", each)["1.2"] for each in (text, text.replace("Status: ready-for-dev", status) + record)
+    )
     assert (after.text, after.done, len(after.blocks)) == (before.text, done, len(before.blocks))

@@ -35,7 +35,11 @@ PLAN = """
 def test_a_task_swallows_neither_the_lettered_one_after_it_nor_the_closing_notes():
     """obra/superpowers#2175"""
     packets = read("plan.md", PLAN)
-    assert [(each.id, each.line, each.end) for each in packets.values()] == [("6", 9, 15), ("6b", 16, 18), ("7", 21, 23)]
+    assert [(each.id, each.line, each.end) for each in packets.values()] == [
+        ("6", 9, 15),
+        ("6b", 16, 18),
+        ("7", 21, 23),
+    ]
     assert "Check the rows" not in packets["6"].text
     assert "Look twice" not in packets["7"].text
 
@@ -81,7 +85,9 @@ def test_a_stated_dependency_beats_document_order():
 
 
 def test_a_task_with_subtasks_is_their_heading():
-    packets = read("plan.md", "## Task 1: A\nNote.\n### Task 1.1: B\n### Task 1.2: C\n## Task 2: D\nDepends on Task 1\n")
+    packets = read(
+        "plan.md", "## Task 1: A\nNote.\n### Task 1.1: B\n### Task 1.2: C\n## Task 2: D\nDepends on Task 1\n"
+    )
     assert [*packets] == ["1.1", "1.2", "2"]
     assert "Note." in packets["1.2"].text
     assert [each.name for each in packets["2"].requires] == ["1.1", "1.2"]

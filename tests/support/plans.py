@@ -1,4 +1,4 @@
-"""One small plan in each format. In each, a first task creates `src/limits.py`, and a second edits it and `src/ap.py`."""
+"""A small plan in each format. A first task creates `src/limits.py`, and a second edits it and `src/ap.py`."""
 
 import json
 from textwrap import dedent
@@ -43,7 +43,7 @@ def jsonl(*issues):
 
 def gsd(action, header="wave: 1\ndepends_on: []\n"):
     task = f'<task type="auto">\n  <name>Task 1: Do it</name>\n  <action>{action}</action>\n</task>'
-    return f"---\nphase: 01-limits\n{header}---\n\n<objective>\nRaise the limit.\n</objective>\n\n<tasks>\n{task}\n</tasks>\n"
+    return f"---\nphase: 01-limits\n{header}---\n\n<objective>Go on.</objective>\n\n<tasks>\n{task}\n</tasks>\n"
 
 
 def backlog(number, text, more="dependencies: []\n"):
@@ -52,7 +52,7 @@ def backlog(number, text, more="dependencies: []\n"):
 
 
 def story(number, text):
-    return f"# Story {number}: Limits\n\nStatus: ready-for-dev\n\n## Tasks / Subtasks\n\n- [ ] {text}\n\n## Dev Notes\n\nNone.\n"
+    return f"# Story {number}: Limits\n\nStatus: ready-for-dev\n\n## Tasks\n\n- [ ] {text}\n\n## Dev Notes\n\nNone.\n"
 
 
 SAMPLES = {
