@@ -7,7 +7,7 @@ import click
 from predispatch.assess.api import Report, assess_packets
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import at_option, model_options, strict_option, unit_option
+from predispatch.cli.options import at_option, model_options, run_option, strict_option, unit_option
 from predispatch.core.errors import InputError
 from predispatch.core.text import counted
 from predispatch.report.json_output import report_json
@@ -24,6 +24,7 @@ from predispatch.report.text import report_lines
 @click.option("--pin", is_flag=True, help="Save each assessment, bound to its packet's hash.")
 @strict_option
 @unit_option
+@run_option
 @model_options
 @click.option(
     "--changed", metavar="REV", help="Only packets that the diff from REV edits or whose footprint it touches."

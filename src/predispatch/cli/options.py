@@ -5,6 +5,7 @@ import click
 from predispatch.cli.common import F
 
 at_option = click.option("--at", metavar="REV", help="Rule on this commit, with no checkout.")
+run_option = click.option("--run", is_flag=True, help="Run the linter and declared commands, in a sandbox.")
 strict_option = click.option("--strict", is_flag=True, help="Make every ruling but `held` block.")
 unit_option = click.option(
     "--unit",

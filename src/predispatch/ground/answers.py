@@ -5,6 +5,7 @@ from collections.abc import Callable
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Question
 from predispatch.core.text import sha256
+from predispatch.ground.contents import contents
 from predispatch.ground.history import describe_commit, removal
 from predispatch.ground.view import Ground
 
@@ -22,6 +23,7 @@ _ASK: dict[str, Callable[[Ground, str], object]] = {
     "blob": Ground.blob_id,
     "search": lambda ground, question: ground.search(*question.split("\t")),
     "word": lambda ground, question: ground.search(*question.split("\t"), word=True),
+    "contents": contents,
     "removal": removal,
     "commit": describe_commit,
 }

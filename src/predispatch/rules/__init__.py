@@ -1,6 +1,6 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from predispatch.rules import boundary, code, effects, names, packets, paths
+from predispatch.rules import boundary, code, effects, names, packets, paths, toolchain
 from predispatch.rules.case import Rule
 
 RULES: tuple[Rule, ...] = (
@@ -10,6 +10,7 @@ RULES: tuple[Rule, ...] = (
     *names.RULES,
     *boundary.RULES,
     *effects.RULES,
+    *toolchain.RULES,
 )
 
 # The kinds of claim that a `[[claims]]` table can state.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from predispatch.core.text import words
 from predispatch.syntax.shell import Command, Form
 
-_ALWAYS_PASS = words("true : echo printf")
+_ALWAYS_PASS = words("true : echo printf cd")  # a `cd` that fails says nothing of the work
 # At the end of a pipeline these succeed whatever they are fed.
 FILTERS = words("head tail cat tee wc sort uniq cut tr less more column nl")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from predispatch.claims.locate import Bearings
 from predispatch.ground.toolchain.documents import join
+from predispatch.ground.toolchain.project import project_names
 from predispatch.ground.view import Ground
 from predispatch.syntax.shell_words import is_literal
 
@@ -47,27 +48,31 @@ def move(ground: Ground, bearings: Bearings, here: Folder, written: str) -> Move
     for start in (here.path, "", *bearings.entered):
         if not (found := join(start, written)).startswith(("..", "/")) and ground.is_folder(found):
             return Move(written, Folder(found, True, here.guessed))
-    if ground.is_folder(path) or posixpath.normpath(written).lower() == _project(ground):
+    if ground.is_folder(path) or posixpath.normpath(written).lower() in project_names(ground.base):
         return Move(written, Folder(path if ground.is_folder(path) else "", True, True))
     return Move(written, LOST, None if path.startswith("..") or here.guessed else path)
-
-
-def _project(ground: Ground) -> str:
-    return re.split(r"\+|__", ground.tree.repository.folder.name.removesuffix(".git"))[-1].lower()
 
 
 def in_checkout(ground: Ground, bearings: Bearings, written: str) -> Folder:
     """The folder of this repository that an absolute path stands for."""
     parts = written.replace("\\", "/").rstrip("/").split("/")[:40]
     tails = [_WORKTREE.sub("", "/".join(parts[at + 1 :])) for at in range(len(parts))]
-    for part, tail in zip(parts, tails, strict=True):
-        if part.lower() == _project(ground) and ground.is_folder(tail):
+    personal = _PERSONAL.match(written) is not None
+    for at, (part, tail) in enumerate(zip(parts, tails, strict=True)):
+        if (personal or at > 1) and part.lower() in project_names(ground.base) and ground.is_folder(tail):
             return Folder(tail, True)
-    if not _PERSONAL.match(written):
+    if not personal:
         return LOST
-    # The plan's other absolute paths show where its checkout starts.
-    below = re.findall(re.escape(written.rstrip("/")) + r"/([\w./-]+)", bearings.text)[:20]
-    if any("/" in each and ground.is_file(each.rstrip(".")) for each in below):
-        return Folder("", True)
     inside = next((tail for tail in tails[2:] if tail and ground.is_folder(tail)), None)
+    # What the plan goes on to name there shows whether this is the place.
+    lines = re.findall(re.escape(written.rstrip("/")) + r"""((?:/|["']?\s*+&&)[^\n]{0,300})""", bearings.text)[:20]
+    named = {word.strip("./") for line in lines for word in re.findall(r"[\w./-]++", line)}
+    paths = sorted(each if "/" in each else each.replace(".", "/") for each in named)
+    for folder in (inside, ""):
+        if folder is not None and any("/" in path and _has_home(ground, join(folder, path)) for path in paths):
+            return Folder(folder, True)
     return LOST if inside is None else Folder(inside, True, True)
+
+
+def _has_home(ground: Ground, path: str) -> bool:
+    return ground.exists(path) or (path.count("/") > 1 and ground.is_folder(posixpath.dirname(path)))

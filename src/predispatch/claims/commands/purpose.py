@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from predispatch.claims import cues
 from predispatch.claims.commands.scripts import Script
 from predispatch.claims.sentences import plain_text
-from predispatch.packet.block import Block, Shape
+from predispatch.packet.block import Shape
 from predispatch.syntax.shell import Statement
 
 _TAGS = frozenset({"verify", "automated", "verification", "acceptance_criteria"})
 _VERIFIES = re.compile(r"\b(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done|how to test|checks?)\b")
 _LABEL = re.compile(r"(?:final |automated )?(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done)\b")
-_RUNS = re.compile(r"\b(?:re-?)?(?:run|execute|verify|confirm|ensure|check|test)\b[^.;]{0,60}$|実行")
+_RUNS = re.compile(r"\b(?:re-?)?(?:run|execute|verify|confirm|ensure|check|test)\b[^.;]{0,60}$")
 _PASSES = re.compile(r"^\W*(?:\S+ ){0,3}?(?:pass(?:es)?|succeeds?|exits?|is (?:green|clean)|green|clean|compiles)\b")
 _FAILS = re.compile(
     r"\b(?:should|must|will|to|expect(?:ed|s)?|it|they|tests?|may)\W+(?:(?:still|all|now|both|\d+|tests?)\W+){0,3}fail"
@@ -39,19 +39,23 @@ class Purpose:
     outcome: str = ""  # what the packet says that it will answer
 
 
-def purpose_of(script: Script, statement: Statement, following: Block | None) -> Purpose:
-    block = script.block
-    labels = [cues.unnumbered(plain_text(each)) for each in (*block.leads[:2], *block.headings[:2])]
+def purpose_of(script: Script, statement: Statement) -> Purpose:
+    block, following = script.block, script.following
+    labels = [
+        cues.unnumbered(plain_text(each)) for each in (script.step, *block.leads[:2], *block.headings[:2]) if each
+    ]
     above, below = _comments(script, statement)
     said = plain_text(following.text) if following and _OUTCOME.match(following.text) else ""
     outcome = " ".join(filter(None, (script.after, below, said)))
-    step = next((each for each in labels[:2] if len(each) < 100), "") if block.shape is not Shape.HEADING else ""
+    step = next((each for each in labels[:2] if len(each) < 100), "")
     verifies = (
         not _TAGS.isdisjoint(block.tags)
         or any(map(_LABEL.match, (*labels, cues.unnumbered(script.before))))
         or any(_VERIFIES.fullmatch(each.strip(": ")) for each in labels)
     )
-    told = script.sentence is None or bool(_RUNS.search(script.before) or _PASSES.match(script.after))
+    # An item that opens with a bare command is an order in any language.
+    opens = block.shape is Shape.ITEM and block.text.startswith(script.text)
+    told = script.sentence is None or opens or bool(_RUNS.search(script.before) or _PASSES.match(script.after))
     return Purpose(
         verifies,
         not script.shown and (verifies or told),

@@ -4,7 +4,8 @@ import html
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from predispatch.claims import cues
 from predispatch.claims.commands.programs import KNOWN, TASK_RUNNERS
@@ -24,6 +25,7 @@ _PROSE = re.compile(
 )
 _QUOTED = re.compile(r""""[^"]*+"|'[^']*+'|#.*""")
 _FROM_PYTHON = re.compile(r"""(?:sys\.executable|["']python3?["']),\s*+["']-m["'],\s*+["']([\w.]++)["']""")
+_STEP = re.compile(r"\W*+step \d", re.I)
 _ALONE = words("pytest make tox nox mypy tsc")
 _TERMINALS = ("shell", "shell-session", "shellscript", "terminal")
 
@@ -38,9 +40,23 @@ class Script:
     sentence: Sentence | None = None  # None for a code block
     shown: bool = False  # an illustration or a remark, which nobody is told to run
     embedded: bool = False  # run by the packet's code rather than by its worker
+    step: str = ""  # the "Step 2: ..." line that it comes under
+    following: Block | None = None
 
 
 def find_scripts(reading: Reading) -> Iterator[Script]:
+    around: dict[int, tuple[str, Block | None]] = {}
+    step = ""
+    for block, following in zip_longest(reading.blocks, reading.blocks[1:]):
+        if _STEP.match(block.text) or block.shape is Shape.HEADING:
+            step = "" if block.shape is Shape.HEADING else block.text.partition("\n")[0]
+        around[id(block)] = step, following
+    for script in _scripts(reading):
+        step, following = around[id(script.block)]
+        yield replace(script, step=step, following=following)
+
+
+def _scripts(reading: Reading) -> Iterator[Script]:
     fences = {each.line: each for each in reading.snippets}
     sentences: dict[int, list[Sentence]] = {}
     for sentence in reading.sentences:

@@ -12,7 +12,6 @@ from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.view import Ground
-from predispatch.packet.block import Block
 from predispatch.syntax.shell import Command, Form, Statement, statements
 from predispatch.syntax.shell_words import Arguments, launched, program_name
 
@@ -65,17 +64,16 @@ def find_steps(reading: Reading) -> tuple[Step, ...]:
 def _steps(reading: Reading) -> Iterator[Step]:
     scripts = list(find_scripts(reading))
     ground = reading.ground.with_changes(reading.changes) if scripts else reading.ground
-    following = dict(zip(map(id, reading.blocks), reading.blocks[1:], strict=False))
     for script in scripts:
-        yield from steps_of(script, ground, reading.bearings, following.get(id(script.block)))
+        yield from steps_of(script, ground, reading.bearings)
 
 
-def steps_of(script: Script, ground: Ground, bearings: Bearings, following: Block | None = None) -> Iterator[Step]:
+def steps_of(script: Script, ground: Ground, bearings: Bearings) -> Iterator[Step]:
     shell = _Shell(ground, bearings, script.line)
     for statement in statements(script.text):
         start = shell.here
         calls = tuple(shell.calls(statement.commands, guarded=False))
-        yield Step(script, statement, start, calls, purpose_of(script, statement, following))
+        yield Step(script, statement, start, calls, purpose_of(script, statement))
 
 
 @dataclass

@@ -5,8 +5,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from predispatch.claims.commands.operands import operands_of
+from predispatch.claims.commands.places import find_operand, start_of
 from predispatch.claims.commands.programs import BUILTINS, INSPECTORS, is_check, is_unattended
 from predispatch.claims.commands.steps import Call, Step, find_steps
+from predispatch.claims.locate import is_package
 from predispatch.claims.reading import Reading
 from predispatch.syntax.shell import Command, Form, every
 from predispatch.syntax.shell_status import FILTERS, can_fail, pipelines
@@ -22,10 +25,12 @@ def verify_commands(reading: Reading) -> list[str]:
     that cannot fail, and whatever leaves the checkout. A `cd` into the author's own checkout is made relative.
     """
     scripts = groupby(find_steps(reading), key=lambda step: step.script)
-    return list(dict.fromkeys(text for script, steps in scripts if not script.embedded for text in _of(list(steps))))
+    return list(
+        dict.fromkeys(text for script, steps in scripts if not script.embedded for text in _of(reading, list(steps)))
+    )
 
 
-def _of(steps: list[Step]) -> Iterator[str]:
+def _of(reading: Reading, steps: list[Step]) -> Iterator[str]:
     setup: list[str] = []
     for step in steps:
         if step.statement.background:
@@ -35,9 +40,22 @@ def _of(steps: list[Step]) -> Iterator[str]:
             setup.append(_text(step, commands))
         elif commands and _is_wanted(step, commands):
             text = _text(step, commands)
-            start = [f"cd {shlex.quote(step.folder.path)}"] if step.folder.path and not _opens_with_cd(step) else []
+            folder = "" if _opens_with_cd(step) else step.folder.path or _implied_folder(reading, step)
+            start = [f"cd {shlex.quote(folder)}"] if folder else []
             grouped = (setup or start) and any(each.joint in (";", "||") for each in commands)
             yield " && ".join((*setup, *start, f"{{ {text}\n}}" if grouped else text))
+
+
+def _implied_folder(reading: Reading, step: Step) -> str:
+    """A plan for one package of many often leaves out the `cd`. Its paths then all start in that package."""
+    if any(call.folder.entered or call.move for call in step.calls):
+        return ""
+    ground = reading.ground.with_changes(reading.changes)
+    found = (
+        (find_operand(ground, reading.bearings, "", each), each) for call in step.calls for each in operands_of(call)
+    )
+    starts = {start_of(path, operand) for path, operand in found if path}
+    return starts.pop() if len(starts) == 1 and is_package(ground, min(starts)) else ""
 
 
 def _is_setup(command: Command) -> bool:
@@ -70,10 +88,11 @@ def _runnable(step: Step) -> list[Command]:
 
 def _is_fit(call: Call) -> bool:
     if call.program in ("cd", "pushd", "popd"):
-        return call.move is not None and call.move.to.path is not None
+        return call.move is not None and call.move.to.path is not None and not call.move.to.guessed
     depth = len(call.folder.path.split("/")) if call.folder.path else 0
     return (
         call.folder.path is not None
+        and not call.folder.guessed
         and not any(_OUTSIDE.match(word) or word.startswith("../" * (depth + 1)) for word in call.words)
         and not any(map(_UNFILLED.search, call.words))
         and all(each.startswith("/tmp/") for each in call.command.writes)

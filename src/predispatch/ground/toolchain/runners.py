@@ -9,7 +9,7 @@ from predispatch.ground.toolchain.documents import Entry, Listing, document, joi
 from predispatch.ground.view import Ground
 
 FILES = {
-    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "make": ("Makefile", "makefile", "GNUmakefile"),
     "just": ("justfile", "Justfile", ".justfile", "JUSTFILE"),
     "task": tuple(
         f"{stem}{dist}.{end}" for dist in ("", ".dist") for stem in ("Taskfile", "taskfile") for end in ("yml", "yaml")
@@ -26,7 +26,7 @@ def runner_file(ground: Ground, runner: str, folder: str) -> str | None:
     return next((path for name in FILES[runner] if ground.is_file(path := join(folder, name))), None)
 
 
-def targets(ground: Ground, runner: str, path: str) -> Listing:
+def targets(runner: str, ground: Ground, path: str) -> Listing:
     def read() -> Listing:
         listing = Listing(Entry(path))
         _READERS[runner](ground, path, listing, "")

@@ -74,7 +74,7 @@ def suite_for(ground: Ground, path: str) -> SuiteCommand | None:
 def _commands(ground: Ground, manifest: Manifest) -> Iterator[tuple[str, Entry]]:
     tool, path = manifest.tool, manifest.path
     if tool in runners.FILES:
-        if entry := runners.targets(ground, tool, path).entries.get("test"):
+        if entry := runners.targets(tool, ground, path).entries.get("test"):
             yield f"{tool} test", entry
     elif tool == "node":
         script = section(document(ground, path), "scripts").get("test")

@@ -1,0 +1,116 @@
+"""The names that a command needs a manifest to declare: scripts, targets, packages, features, extras and groups."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from predispatch.claims.commands.operands import tool_words
+from predispatch.claims.commands.programs import PACKAGE_MANAGERS, TASK_RUNNERS
+from predispatch.claims.commands.steps import Call
+from predispatch.claims.file_names import has_file_name
+from predispatch.core.text import words
+from predispatch.syntax.shell_words import Arguments, arguments, is_literal
+
+_NODE_FOLDER = ("--prefix", "-C", "--dir", "--cwd")
+_NODE_PACKAGE = ("--workspace", "--filter", "-F")
+# pnpm, yarn and bun run a binary where there is no such script, so only what no binary is called must be one.
+_SCRIPT_NAME = re.compile(r".*:.*|test|lint|build|dev|start|check|format|type-?check|e2e|coverage|verify|validate")
+_RUNNER_OPTIONS = {
+    "make": (("-C", "--directory"), ("-f", "--file")),
+    "just": (("-d", "--working-directory"), ("-f", "--justfile")),
+    "task": (("-d", "--dir"), ("-t", "--taskfile")),
+}
+_CARGO_OPTIONS = words("-p --package --features -F --bin --test --example --bench --manifest-path --exclude")
+_CARGO_BUILDS = words("build check test run clippy bench doc nextest fmt tree")
+_INSTALLS: dict[str, dict[str, tuple[str, ...]]] = {
+    "uv": {"extra": ("--extra",), "group": ("--group", "--only-group")},
+    "poetry": {"extra": ("-E", "--extras"), "group": ("--with", "--only")},
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    # script, workspace, make, just, task, crate, feature, bin, test, example, bench, extra, group or module
+    sort: str
+    name: str
+    folder: str = ""  # from the command's own
+    package: str = ""  # the workspace member that it is asked of; "*" for any
+    file: str = ""  # the runner's file, where the command names one
+    binary: bool = False  # a program of that name would do as well
+
+
+def targets_of(call: Call) -> list[Target]:
+    return [each for each in _targets(call) if is_literal(each.name) and re.fullmatch(r"[\w@][\w@/:.+-]*", each.name)]
+
+
+def _targets(call: Call) -> Iterator[Target]:
+    program = call.program
+    if program in PACKAGE_MANAGERS:
+        yield from _node(call)
+    elif program in TASK_RUNNERS:
+        yield from _runner(call)
+    elif program == "cargo":
+        yield from _cargo(arguments(call.words[1:], _CARGO_OPTIONS))
+    elif program == "python":
+        read = arguments(call.words[1:], ("-m", "-c", "-W", "-X"), stop=True)
+        yield from (Target("module", name) for name in read.values("-m")[:1])
+    yield from _installed(call)
+
+
+def _node(call: Call) -> Iterator[Target]:
+    program, given = call.program, list(call.words[1:])
+    if program == "yarn" and given[:1] == ["workspace"]:
+        given[0] = "--workspace"
+    members = (*_NODE_PACKAGE, "-w") if program == "npm" else _NODE_PACKAGE
+    read = arguments(given, (*_NODE_FOLDER, *members))
+    packages = read.values(*members)
+    yield from (Target("workspace", each) for each in packages)
+    first, second = (*read.operands, "", "")[:2]
+    name = second if first in ("run", "run-script") else first
+    if name == first and not _runs_script(program, first):
+        return
+    if not read.has("--if-present") and not has_file_name(name) and "/" not in name:
+        anywhere = read.has("-r", "--recursive", "--workspaces", "-ws") or not all(map(is_literal, packages))
+        package = "*" if anywhere or len(packages) > 1 else "".join(packages)
+        binary = program != "npm" and not _SCRIPT_NAME.fullmatch(name)
+        yield Target("script", name, "".join(read.values(*_NODE_FOLDER)[-1:]), package, binary=binary)
+
+
+def _runs_script(program: str, word: str) -> bool:
+    if program == "npm":
+        return word in ("test", "start")
+    return _SCRIPT_NAME.fullmatch(word) is not None and (program, word) not in (("bun", "test"), ("bun", "build"))
+
+
+def _runner(call: Call) -> Iterator[Target]:
+    folders, files = _RUNNER_OPTIONS[call.program]
+    read = arguments(call.words[1:], (*folders, *files))
+    names = [each for each in read.operands if "=" not in each and not each.isdigit()]
+    for name in names[:1] if call.program == "just" else names:  # a recipe takes arguments
+        yield Target(call.program, name, "".join(read.values(*folders)[-1:]), file="".join(read.values(*files)[-1:]))
+
+
+def _cargo(read: Arguments) -> Iterator[Target]:
+    if _CARGO_BUILDS.isdisjoint(read.operands[:2]) or "tree" in read.operands or read.has("--manifest-path"):
+        return
+    packages = read.values("-p", "--package")
+    yield from (Target("crate", each.partition("@")[0]) for each in packages)
+    package = packages[0] if len(packages) == 1 else "*"
+    features = (name for each in read.values("--features", "-F") for name in re.split("[ ,]", each) if "/" not in name)
+    yield from (Target("feature", name, package=package) for name in features)
+    for sort in ("bin", "test", "example", "bench"):
+        yield from (Target(sort, name, package=package) for name in read.values(f"--{sort}"))
+
+
+def _installed(call: Call) -> Iterator[Target]:
+    program, *rest = tool_words(call)
+    if program in ("pip", "pip3", "uv") and "install" in rest[:2]:
+        for found in filter(None, (re.fullmatch(r"(\.[\w./-]*)\[([\w, -]+)\]", each) for each in rest)):
+            yield from (Target("extra", name.strip(), found[1]) for name in found[2].split(","))
+    elif program in _INSTALLS and (call.launches or rest[:1] in (["sync"], ["install"])):
+        sorts = _INSTALLS[program]
+        read = call.launches or arguments(rest, (*sorts["extra"], *sorts["group"], "--project", "--directory"))
+        folder = "".join(read.values("--project", "--directory")[-1:]) if not call.move else ""
+        for sort, options in sorts.items():
+            names = (name for each in read.values(*options) for name in re.split("[ ,]", each))
+            yield from (Target(sort, name, folder, "*" if "--package" in rest else "") for name in names)

@@ -1,0 +1,103 @@
+"""Whether a packet, or one that comes before it, says that it adds a name to a manifest."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from predispatch.claims import cues
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence, plain
+from predispatch.core.change import Role
+from predispatch.core.ruling import Excerpt
+from predispatch.ground.footprint import unrecorded
+from predispatch.rules.case import Case
+from predispatch.syntax.languages import fence_dialect
+
+_ADDS = re.compile(
+    r"\b(?:add|creat|defin|introduc|register|wir|expos|renam|declar|install|scaffold|includ|pin|set up|configur)"
+    r"(?:e|es|s|ed|ing)?\b|\bnew (?:\S+ ){0,2}?(?:¤|dep|script|target|task|recipe|crate|package|feature|extra|group)"
+)
+_ALREADY = re.compile(r"\b(?:already|existing|no new|nothing)\b")
+
+
+@dataclass(frozen=True)
+class Addition:
+    """The signs that one name is being added."""
+
+    name: str
+    shown: str  # a pattern for a line of a manifest or a command that adds it
+    nouns: str  # a pattern for what a sentence would call it, or its manifest
+    manifests: tuple[str, ...] = ()
+
+
+def before_and_own(case: Case) -> list[Reading]:
+    with unrecorded():
+        return [case.reading, *reversed(case.neighbours.earlier()), *case.neighbours.shared()]
+
+
+def afterwards(case: Case) -> list[Reading]:
+    with unrecorded():
+        return [*case.neighbours.later(), *case.neighbours.unrelated()]
+
+
+def text_of(reading: Reading) -> str:
+    return reading.ground.base.memo(("prose", reading), lambda: "\n".join(each.text for each in reading.blocks).lower())
+
+
+def added_by(readings: Iterable[Reading], addition: Addition) -> tuple[Reading, Excerpt] | None:
+    loose = re.split("[-_.]", addition.name.lower())[0]
+    for reading in readings:
+        if loose in text_of(reading) or reading.packet.supplied:
+            for excerpt in _signs(reading, addition):
+                return reading, excerpt
+    return None
+
+
+def spelled(name: str) -> str:
+    """A pattern for a name, in which `-` and `_` are alike. A folder on the way to some file is not that name."""
+    return (
+        r"(?<![\w-])"
+        + "[-_]".join(map(re.escape, re.split("[-_]", name)))
+        + r"(?![\w-]|:\w|/(?!cargo\.toml|package\.json)\w)"
+    )
+
+
+def _signs(reading: Reading, addition: Addition) -> Iterator[Excerpt]:
+    shown, name = re.compile(addition.shown, re.I), re.compile(spelled(addition.name), re.I)
+    planted = (each for change in reading.changes for each in change.snippets if each.source != reading.packet.source)
+    for snippet in (each for each in (*reading.snippets, *planted) if each.role is not Role.OLD):
+        if fence_dialect(snippet.language, snippet.path) and snippet.path not in addition.manifests:
+            continue  # code uses names, and does not declare them
+        for at, line in enumerate(snippet.text.replace("\\\n", " \0").split("\n"), snippet.line):
+            if shown.search(line[:1000]):
+                yield Excerpt(snippet.source, at, line.replace("\0", ""))
+    edits = any(change.path in addition.manifests for change in reading.changes)
+    for sentence in reading.sentences:
+        found = name.search(sentence.text)
+        if found is None or _said_to_be_there(sentence, found):
+            continue
+        pieces = (sentence.text[:1000], *(each.text for each in sentence.spans if each.text != found[0]))
+        if any(map(shown.search, pieces)) or _says_so(sentence, found, addition, edits):
+            yield Excerpt(reading.packet.source, sentence.line_at(found.start()), sentence.quote)
+
+
+def _said_to_be_there(sentence: Sentence, found: re.Match[str]) -> bool:
+    before, after = cues.around(sentence, found.start(), found.end())
+    return _ALREADY.search(f"{before[-30:]} {after[:30]}") is not None and not _ADDS.search(before[-30:])
+
+
+def _says_so(sentence: Sentence, found: re.Match[str], addition: Addition, edits: bool) -> bool:
+    block, before = sentence.block, cues.around(sentence, found.start(), found.end())[0]
+    if cues.negated(before[-30:]):
+        return False
+    above = " ".join((*block.leads[:2], *block.headings[:1], *block.header)).lower()[:1000]
+    context = f"{sentence.text.lower()} {above}"
+    named = re.search(addition.nouns, context) is not None
+    adds = _ADDS.search(f"{plain(sentence.masked)} {above}") is not None
+    return (adds and named) or (edits and (named or _ADDS.search(before[-60:]) is not None))
+
+
+def who_adds(case: Case, reading: Reading) -> str:
+    if reading is case.reading or reading.shared:
+        return "the plan" if reading.shared else "this task"
+    return f"task {reading.packet.id}" if reading.packet.source == case.packet.source else f"`{reading.packet.key}`"

@@ -1,0 +1,113 @@
+"""The files that a command runs or reads are there when the task is done."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+
+from predispatch.claims.commands.operands import Operand, Use, operands_of
+from predispatch.claims.commands.places import find_operand, start_of
+from predispatch.claims.file_names import is_source, is_test
+from predispatch.core.change import Action, Role
+from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
+from predispatch.ground.evidence import absence, presence
+from predispatch.ground.toolchain.documents import join
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.likely import likely_path
+from predispatch.rules.paths.mentioned import out_of_reach, promise
+from predispatch.rules.paths.missing import missing
+from predispatch.rules.toolchain.additions import before_and_own
+from predispatch.rules.toolchain.uses import Site, rule_on
+
+_BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    return rule_on(case, lambda site: (_judge(site, each) for each in operands_of(site.call)))
+
+
+def _judge(site: Site, operand: Operand) -> Ruling | None:
+    case, folder = site.case, site.call.folder.path
+    if folder is None or (path := join(folder, operand.path)).startswith("..") or not path:
+        return None
+    claim = site.claim(operand.path)
+    found = find_operand(case.after, case.reading.bearings, folder, operand)
+    if found is not None:
+        wrong_place = found != path and operand.use is not Use.FILTER and site.placed and case.tree.exists(found)
+        if wrong_place and not _expects_nothing(site, operand):
+            return _elsewhere(site, operand, found)
+        return held(claim, f"`{found}` is there when the command runs.", presence(case.after, found))
+    if _expects_nothing(site, operand) or not _BUILT.isdisjoint(path.split("/")[:-1]):
+        return None
+    if deletion := next((each for each in case.reading.changes if path in (each.path, each.origin)), None):
+        reason = f"`{path}` is gone when the task is done: this task {deletion.action}s it."
+        if deletion.action in (Action.DELETE, Action.MOVE) and operand.use is Use.RUN and site.step.purpose.verifies:
+            return violated(claim, reason, promise(deletion), blocking=case.packet.native)
+        return None
+    return out_of_reach(case, claim, path) or _missing(site, operand, path)
+
+
+def _expects_nothing(site: Site, operand: Operand) -> bool:
+    """`ls old.py` may be there to show that the file is gone, and `git add` stages deletions."""
+    if operand.use is Use.STAGE:
+        return bool(site.case.after.changes(join(site.call.folder.path or "", operand.path)))
+    probes = site.call.program in ("ls", "test", "cat")
+    doubts = site.call.guarded or site.call.command.negated or site.call.command.quiet
+    return operand.use is Use.INSPECT and (
+        not site.step.purpose.verifies or (probes and (doubts or site.step.purpose.finds_nothing))
+    )
+
+
+def _elsewhere(site: Site, operand: Operand, found: str) -> Ruling:
+    folder = site.call.folder.path or ""
+    written, start = posixpath.relpath(found, folder or "."), start_of(found, operand)
+    return violated(
+        site.claim(operand.path),
+        f"The command runs in {f'`{folder}/`' if folder else 'the root'}, which has no `{operand.path}`.",
+        presence(site.case.after, found),
+        absence(join(folder, operand.path)),
+        fix=f"Write `{written}`" + (f", or run it in `{start}/`." if start else "."),
+        blocking=operand.use is not Use.STAGE and site.step.purpose.ordered,
+    )
+
+
+def _missing(site: Site, operand: Operand, path: str) -> Ruling:
+    case, claim, purpose = site.case, site.claim(operand.path), site.step.purpose
+    if doubt := None if site.stated else _doubt(site, operand, path):
+        return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
+    firm = purpose.ordered and (operand.use is not Use.INSPECT or is_source(path) or site.call.program != "ls")
+    ruling = missing(case, claim, path, [], firm)
+    if ruling.status is not Status.VIOLATED:
+        return ruling
+    hidden = (site.call.guarded or site.call.command.negated or site.call.command.quiet) and purpose.verifies
+    # A search of several places still searches the others.
+    harmless = operand.use is Use.STAGE or (operand.use is Use.INSPECT and len(operands_of(site.call)) > 1)
+    likely = likely_path(case.before, path)
+    meant = posixpath.relpath(likely.path, site.call.folder.path or ".") if likely and likely.path else ""
+    return replace(
+        ruling,
+        reason=ruling.reason + " The command hides that error, so it cannot fail." * (hidden and not harmless),
+        blocking=ruling.blocking and not harmless and (hidden or not site.call.guarded),
+        edits=ruling.edits or (site.respelled(operand.path, meant) if likely and likely.clear else ()),
+    )
+
+
+def _doubt(site: Site, operand: Operand, path: str) -> str | None:
+    """A plan may name a new file only in the command that runs it."""
+    case = site.case
+    if case.packet.native and case.reading.boundary.closed:
+        return None
+    name = posixpath.basename(path)
+    for reading in before_and_own(case):
+        if any(each.stance.action and name in each.path.split("/") for each in reading.mentions):
+            return "the plan writes to a path with that name in it"
+    if operand.use is Use.INSPECT and not is_source(path) and not case.after.is_folder(posixpath.dirname(path)):
+        return "it may be made when the code runs"
+    code = (each for each in case.reading.snippets if each.role is Role.NEW and each.path is None)
+    if is_test(path) and any("assert" in each.text or "expect(" in each.text for each in code):
+        return "the task shows tests without naming their file"
+    if site.step.purpose.fails and is_test(path) and not any(is_test(each.path) for each in case.reading.changes):
+        return "the task may mean to write its failing test there"
+    return None
+
+
+RULE = Rule("command-file", "The files that a command runs or reads are there when the task is done.", check)

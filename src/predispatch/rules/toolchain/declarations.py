@@ -1,0 +1,110 @@
+"""Looking for a package in the manifests, and among what a plan adds to them."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from predispatch.core.claim import Claim
+from predispatch.core.errors import OutOfReach
+from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable
+from predispatch.ground.evidence import cite, presence
+from predispatch.ground.toolchain import distributions
+from predispatch.rules.case import Case
+from predispatch.rules.toolchain.additions import Addition, added_by, before_and_own, spelled, text_of, who_adds
+from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
+
+_NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyproject|cargo\.toml|go\.mod"
+_INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
+_WORD = re.compile(r"@?[a-z][\w./@-]*+")
+
+
+def declaration(case: Case, system: Ecosystem, package: str, manifests: Iterable[str]) -> Excerpt | None:
+    for path in manifests:
+        with suppress(OutOfReach):
+            entries = case.after.memo(("declared", path), lambda: system.declared(case.after, path)).entries  # noqa: B023
+            fitting = [name for name in entries if system.provides(name, package)]
+            if fitting:
+                return cite(case.after, path, entries[min(fitting, key=len)].line)
+    return None
+
+
+def addition(name: str, manifests: Iterable[str]) -> Addition:
+    word = spelled(name)
+    listed = (
+        rf"""^[\s+-]*+(?:require\s+)?["']?{word}["']?(?:\[[\w,-]*\])?"""
+        r"""\s*(?:[<>~!=]=|[<>] ?\d|["']?,?\s*(?:#.*)?$|v\d|\.workspace|=\s*["{]"""
+        r"""|:\s*["'](?:[\d^~*>]|workspace|latest))"""
+    )
+    in_list = rf"""(?:dependencies|requires|dev|test)\s*=\s*\[.*["']{word}"""
+    return Addition(name, rf"{listed}|{in_list}|(?:{_INSTALL}).*{word}", _NOUNS, tuple(manifests))
+
+
+def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests: list[str]) -> Ruling | None:
+    """The plan adds the package, under its own name or that of a distribution that provides it."""
+    for reading in before_and_own(case):
+        words = case.tree.memo(("words", reading), lambda: _words(text_of(reading)))  # noqa: B023
+        names = {package, *(each for each in words if system.provides(_normal(system, each), package))}
+        for name in sorted(names, key=len):
+            if added := added_by([reading], addition(name, manifests)):
+                return held(claim, f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it.", added[1])
+        if system is ECOSYSTEMS["go"] and "go mod tidy" in text_of(reading):
+            reason = f"`{package}` is not declared yet, but {who_adds(case, reading)} runs `go mod tidy`."
+            return held(claim, reason, *(presence(case.after, each) for each in manifests[:1]))
+    return None
+
+
+def _words(text: str) -> list[str]:
+    return sorted({re.sub(r"(?<=\w)@.*", "", each).rstrip(".") for each in _WORD.findall(text) if len(each) < 100})
+
+
+def _normal(system: Ecosystem, word: str) -> str:
+    return word.replace("_", "-") if system is ECOSYSTEMS["python"] else word
+
+
+def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -> Ruling | None:
+    """A manifest that cannot be read, or that the plan fills in without saying how."""
+    for path in manifests:
+        changes = case.after.changes(path)
+        if any(not each.snippets and re.search(r"dependencies|\bdeps\b", each.quote, re.I) for each in changes):
+            return unverifiable(claim, f"The plan changes the dependencies in `{path}` without showing them.")
+        try:
+            system.declared(case.after, path)
+        except OutOfReach as reason:
+            if case.after.origin(path) or not any(each.snippets for each in changes):
+                return unverifiable(claim, f"{reason}.")
+    return None
+
+
+def indirect(case: Case, system: Ecosystem, package: str, manifests: list[str]) -> Evidence | None:
+    """A sign that the package is installed all the same, because something else needs it."""
+    name = distributions.usual_distribution(package).replace("_", "-")
+    spellings = (f'name = "{name}"', f'"node_modules/{package}"', f'"{package}@', f"'{package}@", f"  {package}@")
+    for text in spellings[:1] if system is ECOSYSTEMS["python"] else spellings[1:]:
+        if system.locks and (hits := case.tree.search(text, *(f"*{each}" for each in system.locks))):
+            return hits[0]
+    for path in manifests if system is ECOSYSTEMS["python"] else ():
+        with suppress(OutOfReach):
+            for declared, entry in system.declared(case.after, path).entries.items():
+                if distributions.brings(declared, package):
+                    return cite(case.after, path, entry.line)
+    return None
+
+
+def imported_already(case: Case, system: Ecosystem, package: str, manifest: str) -> Excerpt | None:
+    folder = posixpath.dirname(manifest)
+    specs = [posixpath.join(folder, each) for each in system.pathspecs]
+    for use in system.uses:
+        text = use.format(package)
+        ends = re.compile(re.escape(text) + (r"(?![\w-])" if text[-1].isalnum() else ""))
+        if hits := [each for each in case.tree.search(text, *specs) if ends.search(each.excerpt)]:
+            return hits[0]
+    return None
+
+
+def home(case: Case, system: Ecosystem, manifest: str) -> Evidence:
+    """Where a manifest lists its dependencies."""
+    try:
+        return cite(case.after, manifest, system.declared(case.after, manifest).home.line)
+    except OutOfReach:
+        return presence(case.after, manifest)

@@ -1,0 +1,98 @@
+"""A package that is imported, or called a dependency, is declared in the right manifest or added by a step."""
+
+import posixpath
+from collections.abc import Iterator
+
+from predispatch.claims.commands.kinds import DependencyClaim
+from predispatch.claims.dependencies import find_dependencies, find_tools
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.ground.toolchain import cargo, node
+from predispatch.ground.tree import parents
+from predispatch.resolve.values import Foreign
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.code.site import Site, sites
+from predispatch.rules.order import needs_first
+from predispatch.rules.toolchain import declarations
+from predispatch.rules.toolchain.additions import added_by, afterwards, who_adds
+from predispatch.rules.toolchain.build_backend import rule_backends
+from predispatch.rules.toolchain.called_dependency import rule_called, rule_tool
+from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.syntax.expressions import Import
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for claim in (*case.declared(DependencyClaim), *case.found(find_dependencies)):
+        yield rule_called(case, claim)
+    yield from filter(None, (rule_tool(case, each) for each in case.found(find_tools)))
+    yield from rule_backends(case)
+    seen: set[tuple[str, str | None]] = set()
+    for site in sites(case):
+        system = ECOSYSTEMS[site.unit.facts.language]
+        for imported in site.unit.facts.imports:
+            package = system.package(imported.module)
+            if package and (package, site.unit.path) not in seen and _is_third_party(site, imported, package):
+                seen.add((package, site.unit.path))
+                yield _imported(site, system, imported, package)
+
+
+def _is_third_party(site: Site, imported: Import, package: str) -> bool:
+    if site.garbled(imported.line) or not isinstance(site.code.module(site.unit, imported), Foreign):
+        return False
+    ground, language = site.case.after, site.unit.facts.language
+    if language == "python":  # a script may put any folder on its path
+        return not ground.named(f"{package}.py") and not ground.named(f"{package}/__init__.py")
+    if language == "rust":
+        return package not in (each.replace("-", "_") for each in cargo.packages(ground))
+    return language != "typescript" or package not in node.packages(ground)
+
+
+def _own_manifests(case: Case, system: Ecosystem, path: str | None) -> list[str]:
+    """Those that a file may rely on, nearest first. All of them, for code whose file is not known."""
+    levels = [found for folder in parents(path or "") if (found := system.manifests_in(case.after, folder))]
+    chosen = levels if system.inherits else levels[:1]
+    return [each for level in chosen for each in level] or system.everywhere(case.after)
+
+
+def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> Ruling:
+    case, path = site.case, site.unit.path
+    shown = (at for at, line in enumerate(site.lines, 1) if at >= imported.line and package in line)
+    claim = site.claim(package, next(shown, imported.line))
+    own = _own_manifests(case, system, path)
+    if not own:
+        return unverifiable(claim, f"The repository has no `{system.names[0]}` that could declare `{package}`.")
+    if found := declarations.declaration(case, system, package, own):
+        return held(claim, f"`{found.path}` declares `{package}`.", found)
+    if settled := declarations.planned(case, claim, system, package, own) or declarations.unknown(
+        case, claim, system, own
+    ):
+        return settled
+    reason = f"`{own[0]}` does not declare `{package}`"
+    if site.unit.facts.guarded(imported.line):
+        return unverifiable(claim, f"{reason}, but the code allows for that.")
+    if used := declarations.imported_already(case, system, package, own[0]):
+        return unverifiable(claim, f"{reason}, but its code imports it already.", used)
+    other = declarations.declaration(case, system, package, system.everywhere(case.after))
+    if not other and (brought := declarations.indirect(case, system, package, own)):
+        return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
+    # Installed packages are often shared across a repository, so another manifest's may do by luck.
+    blocking = path is not None and not case.reading.shared and not (other and system.inherits)
+    if later := added_by(afterwards(case), declarations.addition(package, own)):
+        fix, edits = needs_first(case, later[0].packet.key)
+        reason += f". Only {who_adds(case, later[0])} adds it, and nothing puts that first."
+        return violated(claim, reason, later[1], fix=fix, edits=edits, blocking=blocking)
+    return violated(
+        claim,
+        f"{reason}, and no task adds it." + (f" Only `{other.path}` has it." if other else ""),
+        declarations.home(case, system, own[0]),
+        *filter(None, [other]),
+        fix=f"Add a step that declares it in `{posixpath.normpath(own[0])}`, or use what the project has.",
+        blocking=blocking,
+    )
+
+
+RULE = Rule(
+    "dependency",
+    "A package that is imported, or called a dependency, is declared in the right manifest or added by a step.",
+    check,
+    (DependencyClaim,),
+)
