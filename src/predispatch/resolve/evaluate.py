@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from predispatch.resolve.names import enclosing
+from predispatch.resolve.fragments import enclosing
 from predispatch.resolve.values import (
     NOTHING,
     UNKNOWN,

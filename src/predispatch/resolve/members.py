@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.find import by_name
-from predispatch.resolve.names import likely_holders
+from predispatch.resolve.fragments import likely_holders
 from predispatch.resolve.sources import is_created
 from predispatch.resolve.values import (
     Foreign,

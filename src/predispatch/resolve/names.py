@@ -1,10 +1,8 @@
-"""A name, looked up through the scopes around it."""
+"""The names in a module, across its real file and the code that is planned for it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from predispatch.core.errors import OutOfReach
 from predispatch.resolve.sources import mentions, unreadable
 from predispatch.resolve.values import (
     Found,
@@ -15,13 +13,10 @@ from predispatch.resolve.values import (
     Type,
     Unit,
     Unknown,
-    Value,
     best,
-    either,
-    instance_of,
 )
 from predispatch.syntax.expressions import Import, Member, Name
-from predispatch.syntax.facts import TYPES, Definition, Sort
+from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 
 if TYPE_CHECKING:
@@ -31,140 +26,10 @@ _VALUES = frozenset({Sort.VARIABLE, Sort.PARAMETER, Sort.FIELD, Sort.FUNCTION})
 Place = tuple[Unit, int]  # a scope of a unit
 
 
-def in_scope(code: "Resolver", unit: Unit, name: Name, typed: bool) -> Lookup:
-    facts, index, in_function = unit.facts, name.scope, False
-    while (scope := facts.scopes[index]).sort is not Sort.MODULE:
-        # Only Python lets code in a class's body see its members, and not from inside a method.
-        if scope.sort is not Sort.CLASS or (facts.language == "python" and not in_function and not typed):
-            if found := _local(code, unit, index, name, typed):
-                return found
-        elif typed and not in_function and (inner := _only(scope.names.get(name.name, ()), TYPES)):
-            return Found(tuple(Symbol(unit, each) for each in inner))
-        in_function |= scope.sort is Sort.FUNCTION
-        index = scope.parent or 0
-    language = code.language(facts.language)
-    if unit.snippet is not None:
-        found = _in_snippet(code, unit, index, name.name, typed, in_function)
-    else:
-        found = language.top(unit, index, name.name, typed)
-    return found or language.builtin(unit, name.name) or Unknown(f"nothing in scope defines `{name.name}`")
-
-
-def _only(definitions: Iterable[Definition], sorts: frozenset[Sort]) -> list[Definition]:
-    return [each for each in definitions if each.sort in sorts]
-
-
 def visible(unit: Unit, scope: int, name: str, typed: bool) -> list[Symbol]:
     definitions = unit.facts.scopes[scope].names.get(name, ())
     skipped = _VALUES if typed and unit.facts.language != "python" else ()
     return [Symbol(unit, each) for each in definitions if each.sort not in skipped]
-
-
-def _local(code: "Resolver", unit: Unit, scope: int, name: Name, typed: bool) -> Lookup | None:
-    symbols = [each for each in visible(unit, scope, name.name, typed) if each.definition.at <= name.at]
-    if not symbols:
-        found = starred(code, [(unit, scope)], name.name, typed) if unit.facts.scopes[scope].stars else None
-        return None if isinstance(found, Unknown) and not name.name[0].isupper() else found
-    if symbols[-1].definition.at:
-        return Found((symbols[-1],))
-    if len(symbols) == 1 and not symbols[0].definition.annotated and symbols[0].definition.sort is Sort.PARAMETER:
-        return code.language(unit.facts.language).parameter(unit, scope, name.name) or Found(tuple(symbols))
-    return Found(tuple(symbols))
-
-
-def _in_snippet(code: "Resolver", unit: Unit, scope: int, name: str, typed: bool, in_function: bool) -> Lookup | None:
-    """A snippet sees its own names, then those of its file, then what the plan's other snippets import."""
-    own, language = visible(unit, scope, name, typed), code.language(unit.facts.language)
-    if own and not any(each.definition.sort in (*TYPES, Sort.MODULE) for each in own):
-        return Found(tuple(own[-1:] if own[-1].definition.at else own))
-    if name in ("self", "this", "Self") and (name != "self" or not typed):
-        around = enclosing(code, unit, "")
-        return around if name == "Self" else instance_of(around)
-    found = language.top(unit, scope, name, typed)
-    if own:
-        versions = found.symbols if isinstance(found, Found) else ()
-        return Found(tuple(dict.fromkeys((*(each for each in versions if each.definition.sort in TYPES), *own))))
-    if not in_function and not typed and (outer := _outer_locals(code, unit, name)):
-        return either((*outer, *([code.settle(found)] if found else [])))
-    if found is None or isinstance(found, Unknown):
-        return (language.builtin(unit, name) is None and _borrowed(code, unit, name, typed)) or found
-    return found
-
-
-def _outer_locals(code: "Resolver", unit: Unit, name: str) -> list[Value]:
-    """Bare statements go inside some function of their file, so a name in them may be any local that is so called."""
-    if unit.path is None or _is_whole(unit) or not mentions(code.ground, unit.path, name):
-        return []
-    try:
-        units = [*(each for each in code.layers(unit.path) if each.snippet), code.file(unit.path, bodies=True)]
-    except OutOfReach:
-        units = list(code.layers(unit.path))
-    scopes = (
-        (each, i)
-        for each in units
-        if each is not unit
-        for i, scope in enumerate(each.facts.scopes)
-        if name in scope.names and scope.sort in (None, Sort.FUNCTION)
-    )
-    return [code.settle(Found(tuple(visible(each, index, name, False)))) for each, index in scopes]
-
-
-def _is_whole(unit: Unit) -> bool:
-    return bool(unit.facts.package) or any(each.scope == 0 for each in unit.facts.imports)
-
-
-def _borrowed(code: "Resolver", unit: Unit, name: str, typed: bool) -> Lookup | None:
-    others = (code.snippet(each) for each in code.companions if name in each.text)
-    same = (each for each in others if each and each is not unit and each.facts.language == unit.facts.language)
-    imports = [
-        Symbol(each, definition)
-        for each in same
-        for scope in each.facts.scopes
-        for definition in scope.names.get(name, ())
-        if definition.sort is Sort.IMPORT
-    ]
-    values = {code.settle(Found((each,)), typed) for each in imports}
-    known = [each for each in values if not isinstance(each, Unknown)]
-    # A module's name is too often a variable's as well.
-    return known[0] if len(known) == 1 and not isinstance(known[0], Module) else None
-
-
-def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
-    """The type that a fragment belongs to: one of those in its file, and the one that has `method` if any does."""
-    if unit.path is None or not code.layers(unit.path):
-        return Unknown("the file that this fragment belongs in is not named")
-    if reason := unreadable(code.ground, unit.path):
-        return Unknown(reason)
-    definitions = [(each, found) for each in code.layers(unit.path) for found in each.facts.definitions]
-    if any(
-        found.name == method and each.snippet is None and found.sort is Sort.FUNCTION for each, found in definitions
-    ):
-        return Unknown(f"`{method}` is not a method")
-    holders = Sort.EXTENSION if unit.facts.language == "rust" else Sort.CLASS
-    types = [(each, found) for each, found in definitions if found.sort is holders]
-    likely = likely_holders(unit, method, [found for _, found in types])
-    chosen = [(each, found) for each, found in types if found in likely]
-    values = [code.value(each, found.type or Name(found.name, found.line, 0, 0), typed=True) for each, found in chosen]
-    return either(values) if values else Unknown("the class around this fragment is not shown")
-
-
-def likely_holders(unit: Unit, member: str, types: list[Definition]) -> list[Definition]:
-    """The types that a fragment's member may go in: those that are named for it, or that have its like already."""
-    told = f"{unit.snippet.lead} {_first_comment(unit.snippet.text)}" if unit.snippet else ""
-    words, beside = set(re.findall(r"\w+", told)), {each.name for each in unit.facts.loose if not each.assigned}
-    for fits in (
-        lambda kind: kind.name in words and any(each.name == member for each in kind.members),
-        lambda kind: any(each.name == member and each.sort is Sort.FUNCTION for each in kind.members),
-        lambda kind: kind.name in words,
-        lambda kind: any(each.name in beside for each in kind.members),
-    ):
-        if found := list(filter(fits, types)):
-            return found
-    return types
-
-
-def _first_comment(text: str) -> str:
-    return "".join(re.findall(r"\A(?:\s*+(?:#|//)[^\n]*+)++", text))
 
 
 def declared(code: "Resolver", places: Iterable[Place], name: str, typed: bool) -> Found | None:

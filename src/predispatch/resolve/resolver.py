@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from predispatch.core.change import Snippet
 from predispatch.ground.view import Ground
-from predispatch.resolve import evaluate, members, names, sources
+from predispatch.resolve import evaluate, members, scopes, sources
 from predispatch.resolve.language import Language
 from predispatch.resolve.values import (
     UNKNOWN,
@@ -96,7 +96,7 @@ class Resolver:
 
     def _lookup(self, unit: Unit, expression: Name | Member | Import, typed: bool) -> Lookup:
         if isinstance(expression, Name):
-            return names.in_scope(self, unit, expression, typed)
+            return scopes.in_scope(self, unit, expression, typed)
         if isinstance(expression, Member):
             owner = self.value(unit, expression.owner, typed=expression.static)
             owner = owner if expression.static else self.language(unit.facts.language).receiver(owner)

@@ -4,8 +4,9 @@ import posixpath
 import re
 
 from predispatch.resolve.language import Language
-from predispatch.resolve.names import Place, absent, declared, in_scope, starred
+from predispatch.resolve.names import Place, absent, declared, starred
 from predispatch.resolve.rust import crates, library
+from predispatch.resolve.scopes import in_scope
 from predispatch.resolve.sources import text_of
 from predispatch.resolve.values import (
     UNKNOWN,

@@ -4,23 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 
 from predispatch.claims.reading import Reading
-from predispatch.core.change import Role
 from predispatch.core.claim import Claim
-from predispatch.core.near import nearest
+from predispatch.core.near import did_you_mean, nearest
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
-from predispatch.core.text import counted, split_lines
+from predispatch.core.text import counted
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
-from predispatch.resolve.sources import cite_line
-from predispatch.resolve.values import Foreign, Found, Lookup, Missing, Symbol, Unit, Unknown
+from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name, unknown
 from predispatch.rules.code.findings import Finding, decide, made_later
-from predispatch.rules.code.promises import garbled_definition, promise_of, reshaping, touches, unshown_change
+from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.versions import current, reshaping
 from predispatch.syntax.expressions import Argument, Call, Member, Name, last_name
-from predispatch.syntax.facts import FIELDS, Sort
-from predispatch.syntax.reader import ELISION
+from predispatch.syntax.facts import FIELDS
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -33,16 +31,16 @@ def _calls(unit: Unit) -> Iterator[Call]:
 
 def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     claim, every = site.claim(last_name(call), call.line), signatures(site.code, site.unit, call)
-    if isinstance(every, Unknown):
-        # The ruling on the member has already said that its owner is unknown, or lacks it.
-        told = isinstance(call.callee, Member) and isinstance(
-            site.code.lookup(site.unit, call.callee), Unknown | Missing
-        )
-        if not told:
-            yield _undefined(site, call, claim) or unknown(claim, every.reason)
-    elif not isinstance(every, Foreign):
-        signature = min(_current(site, every), key=lambda each: (len(misfit(call, each)), each.open))
+    if isinstance(every, list):
+        signature = min(current(site, every), key=lambda each: (len(misfit(call, each)), each.open))
         yield from _against(site, call, signature)
+    elif isinstance(every, Unknown) and not _member_is_unknown(site, call):
+        yield _undefined(site, call, claim) or unknown(claim, every.reason)
+
+
+def _member_is_unknown(site: Site, call: Call) -> bool:
+    """Then the ruling on the member has said all that there is to say."""
+    return isinstance(call.callee, Member) and isinstance(site.code.lookup(site.unit, call.callee), Unknown | Missing)
 
 
 def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
@@ -52,7 +50,12 @@ def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
         return None
     if isinstance(site.code.language(site.unit.facts.language).undefined(site.unit, callee), Missing):
         return rule_name(site, claim, partial(_defined, callee))
-    return made_later(site, claim, lambda other: isinstance(other.code.lookup(other.unit, callee), Found))
+    return made_later(
+        site,
+        claim,
+        lambda path: path == site.unit.path,
+        lambda other: isinstance(other.code.lookup(other.unit, callee), Found),
+    )
 
 
 def _defined(name: Name, site: Site) -> Lookup:
@@ -62,35 +65,6 @@ def _defined(name: Name, site: Site) -> Lookup:
         if isinstance(answer, Unknown)
         else answer
     )
-
-
-def _current(site: Site, every: list[Signature]) -> list[Signature]:
-    """Leave out the versions that the plan has replaced by the time that this snippet is written."""
-    kept, newest = [], dict[str | None, Unit]()
-    for each in every:
-        unit = each.symbol.unit
-        if newest.get(unit.path, unit) is unit:
-            kept.append(each)
-            if unit.path and _replaces(site, unit) and not _abridged(each, every):
-                newest[unit.path] = unit
-    return kept
-
-
-def _abridged(signature: Signature, every: list[Signature]) -> bool:
-    """Whether a planned version may leave parameters out only for short, as it does with its body."""
-    unit, definition = signature.symbol.unit, signature.symbol.definition
-    lines = split_lines(unit.snippet.text if unit.snippet else "")[definition.line - 1 : definition.end_line]
-    sketch = any(ELISION.search(line) for line in lines if line.lstrip().startswith(("#", "//", "...", "/*")))
-    return signature.open or (sketch and any(len(each.parameters) > len(signature.parameters) for each in every))
-
-
-def _replaces(site: Site, unit: Unit) -> bool:
-    """An older plan of the series may have been carried out and built upon, so its code replaces nothing."""
-    if unit.snippet is None:
-        return False
-    if unit.snippet.source == site.snippet.source:
-        return unit.snippet.line <= site.snippet.line
-    return site.case.packet.native
 
 
 def _against(site: Site, call: Call, signature: Signature) -> Iterator[Ruling]:
@@ -132,61 +106,13 @@ def _receiver(call: Call) -> str | None:
 
 
 def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str]) -> Ruling:
-    name, wrong, path = last_name(call), misfit(call, signature), signature.symbol.unit.path or ""
-    near = [
-        each
-        for argument in wrong.unknown[:1]
-        for each in nearest(argument.name or "", (p.name for p in signature.parameters))
-    ]
-    fix = f"Call it as `{name}({spelled(signature)})`, or add a step that changes it."
-    fix = f"Did you mean `{near[0]}`? {fix}" if near and not signature.record else fix
+    name, fix = last_name(call), f"Call it as `{last_name(call)}({spelled(signature)})`, or add a step that changes it."
+    for argument in () if signature.record else misfit(call, signature).unknown[:1]:
+        fix = f"{did_you_mean(argument.name or '', (each.name for each in signature.parameters))} {fix}".lstrip()
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
-    finding = Finding(
-        site.claim(name, call.line),
-        reason,
-        evidence,
-        fix,
-        receiver=FIELDS if signature.record else _receiver(call),
-    )
-
-    def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
-        added = (
-            promise_of(site, readings, each.name or "", (path,), name) for each in wrong.unknown if not signature.record
-        )
-        return (
-            reshaping(readings, (name,), wrong.missing, path)
-            or next(filter(None, added), None)
-            or _redefined(site, readings, call, signature)
-            or (unshown_change(readings, (path,)) if readings is site.readings else None)
-        )
-
-    return decide(site, finding, promise, lambda other: _fits(other, call))
-
-
-def _redefined(site: Site, readings: tuple[Reading, ...], call: Call, signature: Signature) -> Excerpt | None:
-    """Another definition of the callee, which fits, in code whose file is not told or was told wrongly."""
-    name, path = last_name(call), signature.symbol.unit.path
-    shown = (
-        each
-        for reading in readings
-        for each in reading.snippets
-        if each.role is not Role.OLD and (each.path is None or touches(reading, (path or "",)))
-    )
-    for snippet in shown:
-        unit = site.code.snippet(snippet) if signature.symbol.definition.name in snippet.text else None
-        if unit is None or unit is signature.symbol.unit or unit.facts.language != site.unit.facts.language:
-            continue
-        for definition in (*(each for _, each in unit.facts.walk()), *unit.facts.loose):
-            if definition.name not in (name, signature.symbol.definition.name):
-                continue
-            other = Signature(
-                Symbol(unit, definition), definition.parameters[definition.receiver :], open=definition.open
-            )
-            if unit.path != path and (definition.sort is not Sort.FUNCTION or not misfit(call, other)):
-                return site.cite(other.symbol)
-        if unit.path in (None, path) and (line := garbled_definition(unit, signature.symbol.definition.name)):
-            return cite_line(site.code.ground, unit, line)
-    return None
+    receiver = FIELDS if signature.record else _receiver(call)
+    finding = Finding(site.claim(name, call.line), reason, evidence, fix, receiver=receiver)
+    return decide(site, finding, partial(reshaping, site, call, signature), lambda other: _fits(other, call))
 
 
 def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argument) -> Ruling:

@@ -1,7 +1,7 @@
 """From something that is wrong in the tree to a ruling: it may be expected, promised, hedged, or only early."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from predispatch.claims import cues
@@ -13,7 +13,7 @@ from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.rules.code.places import better_place
-from predispatch.rules.code.promises import naming
+from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
 
 _ADAPT = re.compile(
@@ -61,7 +61,10 @@ def decide(
         return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
     if _hedged(site, claim):
         claim = replace(claim, intent=Intent.HEDGED)
-    if other := _supplier(site, claim.subject, promise, mended):
+    others = site.others
+    if other := _supplier(site, claim.subject, others, mended) or next(
+        (each for each in others if promise((each,))), None
+    ):
         return _too_early(site, claim, finding, other)
     edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
     sure = len(edits) == 1 and site.lines[line - 1].count(claim.subject) == 1
@@ -75,9 +78,13 @@ def decide(
     )
 
 
-def made_later(site: Site, claim: Claim, mended: Callable[[Site], bool]) -> Ruling | None:
-    """For a name that might have been a library's, had another packet not shown that it is the project's."""
-    other = _supplier(site, claim.subject, lambda _: None, mended)
+def made_later(site: Site, claim: Claim, home: Callable[[str], bool], mended: Callable[[Site], bool]) -> Ruling | None:
+    """For a name that might have been a library's, had another packet not shown that it is the project's.
+
+    `home` tells the paths where the name could be made.
+    """
+    makers = (each for path, readings in site.other_changes.items() if home(path) for each in readings)
+    other = _supplier(site, claim.subject, makers, mended)
     finding = Finding(claim, f"There is no `{claim.subject}` yet.", ())
     return _too_early(site, claim, finding, other) if other else None
 
@@ -115,15 +122,11 @@ def _hedged(site: Site, claim: Claim) -> bool:
     return any(cues.hedged(plain(each.masked), "") for each in nearby)
 
 
-def _supplier(
-    site: Site, name: str, promise: Callable[[tuple[Reading, ...]], Excerpt | None], mended: Callable[[Site], bool]
-) -> Reading | None:
-    neighbours, last = site.case.neighbours, re.split(r"[./:]", name.removesuffix(".js"))[-1]
-    others = [each for each in (*neighbours.later(), *neighbours.unrelated()) if last in each.packet.text]
-    shown = next(
-        (each for each in others if each.changes and mended(site.on(site.code.ground.with_changes(each.changes)))), None
-    )
-    return shown or next((each for each in others if promise((each,))), None)
+def _supplier(site: Site, name: str, others: Iterable[Reading], mended: Callable[[Site], bool]) -> Reading | None:
+    """The first of these packets whose work would mend a finding."""
+    last = re.split(r"[./:]", name.removesuffix(".js"))[-1]
+    likely = (each for each in others if last in each.packet.text and each.changes)
+    return next((each for each in likely if mended(site.on(site.code.ground.with_changes(each.changes)))), None)
 
 
 def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ruling:

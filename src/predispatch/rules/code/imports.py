@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from functools import partial
 
 from predispatch.claims.file_names import language_family
 from predispatch.core.change import Role
@@ -47,24 +46,24 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
             imported.module if imported.name in (None, "*") else _bound_name(site, imported), imported.line
         )
     if isinstance(module, Foreign):
-        ruling = (
-            made_later(site, site.claim(imported.module, imported.line), partial(_is_ours, imported))
-            if _may_be_made(site, imported)
-            else None
-        )
+        ruling = _not_a_library(site, imported)
     else:
         ruling = rule_name(site, claim, look)
     if ruling:
         yield ruling
 
 
-def _may_be_made(site: Site, imported: Import) -> bool:
-    """A Python module at the top looks just like a library."""
-    return site.unit.facts.language == "python" and imported.module.partition(".")[0] not in sys.stdlib_module_names
-
-
-def _is_ours(imported: Import, site: Site) -> bool:
-    return isinstance(site.code.module(site.unit, imported), Module)
+def _not_a_library(site: Site, imported: Import) -> Ruling | None:
+    """A Python module at the top that is not there yet looks just like a library."""
+    top = imported.module.partition(".")[0]
+    if site.unit.facts.language != "python" or top in sys.stdlib_module_names:
+        return None
+    return made_later(
+        site,
+        site.claim(imported.module, imported.line),
+        lambda path: top in path.removesuffix(".py").split("/"),
+        lambda other: isinstance(other.code.module(other.unit, imported), Module),
+    )
 
 
 def _bound_name(site: Site, imported: Import) -> str:

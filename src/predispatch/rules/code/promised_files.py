@@ -8,7 +8,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.tree import Kind
-from predispatch.rules.code.promises import module_of, naming, only_uses, said
+from predispatch.rules.code.prose import naming, only_uses, said
 from predispatch.syntax.languages import fence_dialect
 
 _CREATES = re.compile(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", re.I)
@@ -16,7 +16,7 @@ _CREATES = re.compile(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|
 
 def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:
     """With `edited`, a file that is to be edited although it is not there counts too: that is the path's fault."""
-    wanted = "/" + module_of(expected)
+    wanted = "/" + _module_of(expected)
     name = posixpath.basename(wanted)
     for reading in readings:
         for found in (
@@ -31,7 +31,7 @@ def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> E
 
 def _from_another_folder(reading: Reading, wanted: str, edited: bool) -> Iterator[Excerpt]:
     for change in reading.changes:
-        made = "/" + module_of(change.path)
+        made = "/" + _module_of(change.path)
         alike = wanted.endswith(made) or made.endswith(wanted) or made.startswith(wanted + "/")
         makes = change.action is not Action.DELETE and (edited or change.action is not Action.EDIT)
         if alike and makes and not reading.ground.base.exists(change.path):
@@ -56,3 +56,7 @@ def _in_block(reading: Reading, name: str) -> Iterator[Excerpt]:
                 for line, text in lines
                 if shows.search(text[:400]) and "test" not in text
             )
+
+
+def _module_of(path: str) -> str:
+    return re.sub(r"(?:/(?:index|__init__|mod))?(?:\.d)?\.(?:[cm]?[jt]sx?|py|rs)$", "", path)

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol, TypeVar
 
 from predispatch.claims.embedded import embedded
@@ -47,6 +47,16 @@ class Site:
         """The packets whose work this snippet may count on."""
         neighbours = self.case.neighbours
         return (self.case.reading, *neighbours.earlier())
+
+    @property
+    def others(self) -> tuple[Reading, ...]:
+        """The packets whose work it may not count on."""
+        return self.case.after.memo(("others", self.case.reading), partial(_others, self.case))
+
+    @property
+    def other_changes(self) -> dict[str, list[Reading]]:
+        """Those packets, by the paths that they change."""
+        return self.case.after.memo(("others by path", self.case.reading), lambda: _by_path(self.others))
 
     @cached_property
     def assigned(self) -> set[tuple[str, str]]:
@@ -92,6 +102,19 @@ def _in_likely_folder(case: Case, unit: Unit, snippet: Snippet) -> Unit:
     if snippet not in case.reading.snippets or len({posixpath.dirname(path) for path in paths}) != 1:
         return unit
     return replace(unit, path=posixpath.join(posixpath.dirname(paths[0]), "*" + posixpath.splitext(paths[0])[1]))
+
+
+def _others(case: Case) -> tuple[Reading, ...]:
+    with unrecorded():
+        return (*case.neighbours.later(), *case.neighbours.unrelated())
+
+
+def _by_path(readings: tuple[Reading, ...]) -> dict[str, list[Reading]]:
+    found: dict[str, list[Reading]] = {}
+    for reading in readings:
+        for change in reading.changes:
+            found.setdefault(change.path, []).append(reading)
+    return found
 
 
 def _companions(case: Case) -> tuple[Snippet, ...]:

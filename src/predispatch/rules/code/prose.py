@@ -1,0 +1,76 @@
+"""What a packet's sentences say about a name."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence
+from predispatch.core.ruling import Excerpt
+from predispatch.packet.block import Shape
+
+_MAKES = re.compile(
+    r"\b(?:add(?:s|ed|ing)?|creat(?:e|es|ed|ing)|implement(?:s|ed|ing)?|defin(?:e|es|ed|ing)|introduc\w+|new|"
+    r"extend\w*|export(?:s|ed|ing)?|re-?export\w*|expos\w+|renam\w+|mov(?:e|es|ed|ing)|extract\w*|declar\w+|gains?|"
+    r"provid\w+|generat\w+|produces|make|write|replac\w+|convert\w*|split|port|promot\w+|stub)\b",
+    re.I,
+)
+_MADE = re.compile(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
+_USES = re.compile(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
+_ASKS = re.compile(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
+_REMOVES = re.compile(r"\b(?:remov|delet)", re.I)
+_ALTERS = re.compile(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
+
+
+def word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+
+
+def naming(reading: Reading, name: str) -> Iterator[Sentence]:
+    """The sentences that name something. A name that is also a plain word counts only in backticks."""
+    if name not in reading.packet.text and not reading.shared:
+        return
+    pattern, plain = word(name), name.isalpha() and name[1:].islower()
+    for sentence in reading.sentences:
+        texts = [span.text for span in sentence.spans] if plain else [sentence.text]
+        if name in sentence.text and any(pattern.search(text) for text in texts):
+            yield sentence
+
+
+def said(reading: Reading, sentence: Sentence) -> Excerpt:
+    return Excerpt(reading.packet.source, sentence.line, sentence.quote)
+
+
+def only_uses(sentence: Sentence, name: str) -> bool:
+    """ "Add the import: `import { name } from ...`" adds a use of the name, not the name."""
+    holding = [span.text for span in sentence.spans if name in span.text]
+    return bool(holding) and all(text.startswith(("import ", "from ", "use ")) for text in holding)
+
+
+def makes(sentence: Sentence, name: str, edits: bool) -> bool:
+    if only_uses(sentence, name) or _ASKS.search(sentence.masked):
+        return False
+    at = sentence.text.find(name)
+    before, after = sentence.masked[:at], sentence.masked[at:]
+    # An item of a list or a table takes its verb from the line above.
+    item = sentence.first and sentence.block.shape is not Shape.PARAGRAPH
+    if item and (edits or any(_MAKES.search(each) for each in sentence.block.leads[:2])):
+        return True
+    if not edits and _USES.search(before):
+        return False
+    return bool(_MAKES.search(before) or _MADE.search(after))
+
+
+def may_change(reading: Reading, paths: Iterable[str]) -> bool:
+    """Whether a packet that does not list these files may still mean to change one: it names one, or lists none."""
+    names = [posixpath.basename(each) for each in paths]
+    return not reading.changes or any(name in each.text for each in reading.sentences for name in names if name)
+
+
+def only_removes(reading: Reading, path: str) -> bool:
+    """Whether all that a packet says of a file is that something goes from it."""
+    lines = [each.line for each in reading.mentions if each.path == path and each.stance.action]
+    passages = (" ".join(each.masked for each in reading.sentences if 0 <= each.line - line <= 2) for line in lines)
+    return bool(lines) and all(
+        _REMOVES.search(each) and not (_MAKES.search(each) or _ALTERS.search(each)) for each in passages
+    )

@@ -1,0 +1,112 @@
+"""Which signature a call must fit, when a plan changes the function: in code, or only in words."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Role
+from predispatch.core.ruling import Excerpt
+from predispatch.core.text import split_lines
+from predispatch.resolve.language import Signature
+from predispatch.resolve.signatures import misfit
+from predispatch.resolve.sources import cite_line
+from predispatch.resolve.values import Symbol, Unit
+from predispatch.rules.code.promises import promise_of, touches, unshown_change
+from predispatch.rules.code.prose import may_change, naming, said, word
+from predispatch.rules.code.site import Site
+from predispatch.syntax.expressions import Call, last_name
+from predispatch.syntax.facts import Sort
+from predispatch.syntax.reader import ELISION
+
+_RESHAPES = re.compile(
+    r"\b(?:param(?:eter)?s?|arg(?:ument)?s?|kwargs?|signatures?|accepts?|accepting|takes?|optional|defaults?|"
+    r"constructor|overload\w*|required|inject\w*)\b",
+    re.I,
+)
+_CHANGES = re.compile(r"\b(?:add|chang|updat|extend|mak|modif|giv)", re.I)
+_DROPS = re.compile(r"\b(?:remov|drop|delet|renam|replac)", re.I)
+
+
+def current(site: Site, every: list[Signature]) -> list[Signature]:
+    """Leave out the versions that the plan has replaced by the time that this snippet is written."""
+    kept, newest = [], dict[str | None, Unit]()
+    for each in every:
+        unit = each.symbol.unit
+        if newest.get(unit.path, unit) is unit:
+            kept.append(each)
+            if unit.path and _replaces(site, unit) and not _abridged(each, every):
+                newest[unit.path] = unit
+    return kept
+
+
+def _abridged(signature: Signature, every: list[Signature]) -> bool:
+    """Whether a planned version may leave parameters out only for short, as it does with its body."""
+    unit, definition = signature.symbol.unit, signature.symbol.definition
+    lines = split_lines(unit.snippet.text if unit.snippet else "")[definition.line - 1 : definition.end_line]
+    sketch = any(ELISION.search(line) for line in lines if line.lstrip().startswith(("#", "//", "...", "/*")))
+    return signature.open or (sketch and any(len(each.parameters) > len(signature.parameters) for each in every))
+
+
+def _replaces(site: Site, unit: Unit) -> bool:
+    """An older plan of the series may have been carried out and built upon, so its code replaces nothing."""
+    if unit.snippet is None:
+        return False
+    if unit.snippet.source == site.snippet.source:
+        return unit.snippet.line <= site.snippet.line
+    return site.case.packet.native
+
+
+def reshaping(site: Site, call: Call, signature: Signature, readings: tuple[Reading, ...]) -> Excerpt | None:
+    """Where one of these packets may be changing the callee so that the call fits."""
+    name, wrong, paths = last_name(call), misfit(call, signature), (signature.symbol.unit.path or "",)
+    unknown = () if signature.record else wrong.unknown
+    added = (promise_of(site, readings, each.name or "", paths, name) for each in unknown)
+    # The words of the packet that shows this version describe it, and those of earlier ones are out of date.
+    since = list(
+        takewhile(lambda each: signature.symbol.unit.snippet not in each.snippets, (*readings[:1], *readings[:0:-1]))
+    )
+    return (
+        next(filter(None, added), None)
+        or next((each for reading in since for each in _in_words(reading, name, wrong.missing, paths)), None)
+        or next((each for reading in readings for each in _in_code(site, reading, call, signature.symbol)), None)
+        or (unshown_change(since, paths) if readings is site.readings else None)
+    )
+
+
+def _in_words(reading: Reading, name: str, missing: tuple[str, ...], paths: tuple[str, ...]) -> Iterator[Excerpt]:
+    edits = touches(reading, paths)
+    for sentence in naming(reading, name):
+        if _RESHAPES.search(sentence.masked) and (
+            edits or (_CHANGES.search(sentence.masked) and may_change(reading, paths))
+        ):
+            yield said(reading, sentence)
+    for sentence in (each for parameter in missing if edits for each in naming(reading, parameter)):
+        if _DROPS.search(sentence.masked) or _RESHAPES.search(sentence.masked):
+            yield said(reading, sentence)
+
+
+def _in_code(site: Site, reading: Reading, call: Call, callee: Symbol) -> Iterator[Excerpt]:
+    """Another definition, which fits, in a block whose file is not told or was told wrongly, or that did not parse."""
+    name, path = callee.definition.name, callee.unit.path
+    edits = touches(reading, (path or "",))
+    shown = (each for each in reading.snippets if each.role is not Role.OLD and (edits or each.path is None))
+    for unit in (site.code.snippet(each) for each in shown if name in each.text):
+        if unit is None or unit.facts is callee.unit.facts or unit.facts.language != site.unit.facts.language:
+            continue
+        for definition in (*(each for _, each in unit.facts.walk()), *unit.facts.loose):
+            other = Signature(
+                Symbol(unit, definition), definition.parameters[definition.receiver :], open=definition.open
+            )
+            fits = definition.sort is not Sort.FUNCTION or not misfit(call, other)
+            if definition.name in (name, last_name(call)) and unit.path != path and fits:
+                yield site.cite(other.symbol)
+        if unit.path in (None, path) and (line := _garbled(unit, name)):
+            yield cite_line(site.code.ground, unit, line)
+
+
+def _garbled(unit: Unit, name: str) -> int | None:
+    """The line where a name is, in a part of a snippet that did not parse."""
+    lines, pattern = split_lines(unit.snippet.text if unit.snippet else ""), word(name)
+    broken = (line for first, last in unit.facts.errors for line in range(first, min(last, len(lines)) + 1))
+    return next((line for line in broken if pattern.search(lines[line - 1])), None)
