@@ -86,7 +86,9 @@ def test_progress_never_changes_a_hash(format, marks, word):
         ticks = iter(marks)
         text = re.sub(r"\[ \]", lambda _: f"[{next(ticks)}]", text)
         text = text.replace("assignee: []", "assignee:\n  - '@kim'\nupdated_date: '2026-02-01'")
-        text = text.replace('"status"', '"assignee": "kim", "updated_at": "2026", "comments": [{"text": "hi"}], "status"')
+        text = text.replace(
+            '"status"', '"assignee": "kim", "updated_at": "2026", "comments": [{"text": "hi"}], "status"'
+        )
         return re.sub("pending|open|To Do|ready-for-dev", word, text)
 
     assert hashes(changed(SAMPLES[format], progress)) == hashes(SAMPLES[format])

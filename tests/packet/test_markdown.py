@@ -97,3 +97,8 @@ def test_comments_are_passed_over():
 def test_any_bullet_may_have_a_box(marker):
     (block,) = scan([f"{marker} [X] done"])
     assert (block.box, block.text) == ("X", "done")
+
+
+@pytest.mark.parametrize("line", ["-\u00a0[\u00a0]\u00a0Go\u00a0on", "\x1b[32m- [ ] Go on\x1b[0m"])
+def test_pasted_text_reads_as_it_was_typed(line):
+    assert scan([line]) == scan(["- [ ] Go on"])

@@ -45,7 +45,7 @@ def test_files_modified_may_be_new_but_files_to_read_must_exist(repo):
     text = gsd("Write `src/new.py`.", header).replace(
         "  <action>", "  <read_first>\n    src/app.py (the limit)\n    src/gone.py\n  </read_first>\n  <action>"
     )
-    assert outcomes(repo, f"{PHASE}/02-01-PLAN.md", text) == {"src/gone.py": 18}
+    assert outcomes(repo, f"{PHASE}/02-01-PLAN.md", text) == {"src/gone.py": 16}
 
 
 def test_backlogs_references_must_exist(repo):

@@ -44,7 +44,9 @@ def test_a_task_with_its_subtasks_as_one_packet():
 
 
 def test_each_tag_has_its_own_ids():
-    packets = task_master({"master": {"tasks": TASKS[:1]}, "ui": {"tasks": [TASKS[0], TASKS[0], {"id": 2, "dependencies": [1]}]}})
+    packets = task_master(
+        {"master": {"tasks": TASKS[:1]}, "ui": {"tasks": [TASKS[0], TASKS[0], {"id": 2, "dependencies": [1]}]}}
+    )
     assert [*packets] == ["1", "ui/1", "ui/1~2", "ui/2"]
     assert packets["ui/2"].needs == ("tasks.json#ui/1",)
 
@@ -57,7 +59,11 @@ def test_a_dated_comment_is_neither_hashed_nor_handed_on():
 
 def issue(name, status="open", **links):
     kinds = ((kind.replace("_", "-"), other) for kind, other in links.items())
-    return {"id": name, "status": status, "dependencies": [{"type": kind, "depends_on_id": other} for kind, other in kinds]}
+    return {
+        "id": name,
+        "status": status,
+        "dependencies": [{"type": kind, "depends_on_id": other} for kind, other in kinds],
+    }
 
 
 def test_beads_skips_what_is_not_work_and_follows_only_links_that_order():
@@ -114,3 +120,8 @@ def test_a_fix_edits_the_json_in_place(repo, format):
     repo.commit({**APP, path: text})
     repo.run("fix", path, "--write")
     assert (repo.root / path).read_text() == text.replace("src/ap.py", "src/app.py")
+
+
+def test_an_id_that_was_saved_as_a_fraction_keeps_its_digits():
+    packets = read("tasks.json", '{"tasks": [{"id": 3.0, "dependencies": [1.10, 2.0]}]}')
+    assert waits_for(packets["3"]) == ["1.10", "2"]

@@ -53,8 +53,13 @@ def parse_json(text: str, source: str, first_line: int = 1) -> Any:
     try:
         json.loads(text)  # for its errors, and so that every quote below is known to be closed
         # The parser reports no places, so each key carries its line through it.
-        return json.loads(_STRING.sub(with_line, text), object_pairs_hook=Record)
+        return json.loads(_STRING.sub(with_line, text), object_pairs_hook=Record, parse_float=_as_written)
     except json.JSONDecodeError as error:
         raise InputError(f"invalid JSON: {error.msg}", source, first_line + error.lineno - 1) from None
     except (RecursionError, ValueError):
         raise InputError("invalid JSON: it is nested too deeply, or a number is too long", source, first_line) from None
+
+
+def _as_written(number: str) -> int | str:
+    """Subtask 1.10 is not subtask 1.1, but task 1.0 is task 1."""
+    return int(number[:-2]) if number.endswith(".0") else number

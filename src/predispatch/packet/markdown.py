@@ -21,6 +21,7 @@ _OPEN_TAG = re.compile(r"\s*+<([a-z][\w-]*+)(?:\s[^<>]*+)?>")
 _CLOSE_TAG = re.compile(r"</([a-z][\w-]*+)>")
 # A line that is a statement of its own, even with no blank line above it.
 _STARTS_AFRESH = re.compile(r"\s*+(?:\*\*[^*]{1,60}(?::\*\*|\*\*:)|@[\w./~]|[A-Z][A-Za-z ]{1,24}:(?:\s|$)|#\s)")
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
 _DEEPEST = 12
 
 
@@ -52,7 +53,7 @@ class _Scanner:
 
     def step(self, index: int) -> int:
         """Take the block or line at `index`, and return the index of the next."""
-        line = self.lines[index]
+        line = _as_typed(self.lines[index])
         if quote := _QUOTE.match(line):
             line = line[quote.end() :]
         if not line.strip():
@@ -174,6 +175,11 @@ class _Scanner:
                 # A label inside an item introduces the items under it, at its own indentation too.
                 self.items.append((indent - 1, len(self.blocks) - 1))
         self.wrapped = [self.blocks[-1].text]
+
+
+def _as_typed(line: str) -> str:
+    """Text pasted from a browser has no-break spaces, and text from a terminal has colour codes."""
+    return line if line.isascii() and "\x1b" not in line else _COLOUR.sub("", line).replace("\u00a0", " ")
 
 
 def _is_delimiter(line: str) -> bool:

@@ -1,5 +1,6 @@
 """Marks of progress. They are taken out of a packet's text, so they never change a hash or reach a worker."""
 
+import re
 from collections.abc import Iterable
 
 from predispatch.core.text import words
@@ -8,6 +9,7 @@ from predispatch.packet.front_matter import find_front_matter
 from predispatch.packet.metadata import key_spans
 from predispatch.packet.model import Source
 
+_BOX = re.compile(r"\[.?\]")
 _TICKS = ("x", "X", "✓", "✔")
 _PROGRESS_KEYS = words(
     "status assignee assignees created created_at created_date updated updated_at updated_date last_updated "
@@ -29,7 +31,7 @@ def unticked(lines: list[str], blocks: Iterable[Block]) -> list[str]:
     lines = list(lines)
     for block in blocks:
         if block.box is not None:
-            lines[block.line - 1] = lines[block.line - 1].replace(f"[{block.box}]", "[ ]", 1)
+            lines[block.line - 1] = _BOX.sub("[ ]", lines[block.line - 1], 1)
     return lines
 
 
