@@ -116,8 +116,8 @@ def test_planted_files_land_and_inputs_do_not(repo):
 def test_only_checks_that_should_pass_at_the_end_are_run(repo, tmp_path):
     steps = (
         "# Plan\n\n### Task 1: Add a\n\n- Create: `src/a.txt`\n\n"
-        "Run: `grep -q missing src/tides.txt`\nExpected: FAIL\n\n"
-        "Run: `test -f src/a.txt`\nExpected: PASS\n\n```bash\ngit commit -m 'Add a'\n```\n"
+        "Verify: `grep -q missing src/tides.txt`\nExpected: FAIL\n\n"
+        "Verify: `test -f src/a.txt`\nExpected: PASS\n\n```bash\ngit commit -m 'Add a'\n```\n"
     )
     enqueue(repo, {"plan.md": steps}, settings(verify="false"), target="plan.md")
     status, summary = run(repo, "echo a > src/a.txt")

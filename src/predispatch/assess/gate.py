@@ -9,6 +9,7 @@ from predispatch.assess.pin import Pin, read_pin, supplied_digests
 from predispatch.assess.pipeline import settle
 from predispatch.assess.signature import KEY_VARIABLE, is_signed
 from predispatch.assess.targets import Chosen
+from predispatch.assess.unticked import landed_prerequisites
 from predispatch.assess.verdict import Verdict, derive_verdict
 from predispatch.core.errors import InputError, ServiceError
 from predispatch.core.ruling import Ruling, Status
@@ -60,7 +61,21 @@ def admit(assessor: Assessor, chosen: Chosen) -> Admission:
         )
     if pin is None:
         return Admission(packet, commit, None, Refusal("no-pin", "It has no pin.", _repin(packet)))
-    return Admission(packet, commit, pin, check_pin(assessor, chosen, pin))
+    refusal = check_pin(assessor, chosen, pin)
+    if refusal and refusal.cause == "contradicted":
+        refusal = _after_unticked(assessor, chosen, pin, refusal)
+    return Admission(packet, commit, pin, refusal)
+
+
+def _after_unticked(assessor: Assessor, chosen: Chosen, pin: Pin, refusal: Refusal) -> Refusal | None:
+    """What contradicts the pin may be the work of the plan's own earlier tasks."""
+    landed = landed_prerequisites(assessor.pipeline(chosen.shelf).series, chosen.packet)
+    if not landed:
+        return refusal
+    with Assessor(
+        assessor.repository, assessor.options, lambda each: each in landed or assessor.is_finished(each)
+    ) as again:
+        return check_pin(again, chosen, pin)
 
 
 def check_pin(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
@@ -107,7 +122,7 @@ def _not_ready(packet: Packet, pin: Pin) -> Refusal | None:
 
 
 def _weaker_policy(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
-    if gate_settings(assessor.settings).require_model and not pin.model:
+    if gate_settings(assessor.settings).require_model and not pin.model and not assessor.options.wants_model:
         reason = "The settings require a model's assessment, and its pin has none."
         return Refusal("weaker-policy", reason, _repin(packet, "--model "))
     blocking = _blocking(settle(pin.rulings, assessor.policy, pin.waivers))
@@ -145,10 +160,11 @@ def _read_again(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
 
 def _stale(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
     """A ruling that cannot be re-run stands only while all that it rested on is unchanged."""
+    rerun = ("rule", "command") if assessor.policy.run else ("rule",)
     moved = tuple(
         ruling
         for ruling in pin.rulings
-        if ruling.by != "rule"
+        if ruling.by not in rerun
         and any(pin.answers.get(" ".join(each)) != answer_digest(assessor.ground, each) for each in ruling.footprint)
     )
     if not moved:

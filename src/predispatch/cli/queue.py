@@ -5,6 +5,7 @@ import sys
 import click
 
 from predispatch.cli.common import print_json, print_text
+from predispatch.cli.options import unit_option
 from predispatch.cli.queue_control import COMMANDS
 from predispatch.cli.queue_options import POSITIVE, db_option, gate_options, with_queue
 from predispatch.queue.api import Queue
@@ -23,6 +24,7 @@ def command(ctx: click.Context, db: str | None) -> None:
 
 @command.command()
 @click.argument("targets", nargs=-1, required=True, metavar="TARGET...")
+@unit_option
 @gate_options
 @with_queue
 def add(queue: Queue, targets: tuple[str, ...], output: str) -> None:

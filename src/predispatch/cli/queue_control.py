@@ -7,6 +7,7 @@ from functools import partial
 import click
 
 from predispatch.cli.common import print_json, print_text
+from predispatch.cli.options import unit_option
 from predispatch.cli.queue_options import POSITIVE, reason_option, with_queue
 from predispatch.queue.api import Queue
 from predispatch.queue.records import Pause
@@ -80,6 +81,7 @@ def approve(queue: Queue, ids: tuple[str, ...], reason: str, output: str) -> Non
 @click.command("mark-done")
 @_ids
 @click.option("--commit", default="HEAD", metavar="REV", help="The commit that holds the work. Default: HEAD.")
+@unit_option
 @reason_option
 @with_queue
 def mark_done(queue: Queue, ids: tuple[str, ...], commit: str, reason: str, output: str) -> None:

@@ -1,7 +1,8 @@
 """The queue, as the commands use it."""
 
 import os
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,10 @@ from typing import Self
 import sqlalchemy as sa
 
 from predispatch.assess.api import Folder
-from predispatch.assess.assessor import Assessor, Options
+from predispatch.assess.assessor import Options
 from predispatch.assess.files import CommitFiles, DiskFiles
 from predispatch.assess.gate import gate_settings
+from predispatch.assess.shelf import PACKETS
 from predispatch.assess.targets import Chosen, Selection
 from predispatch.core.errors import InputError
 from predispatch.core.settings import Settings, load_settings
@@ -72,9 +74,9 @@ class Queue:
 
     def add(self, *targets: Folder, stdin: bytes | None = None) -> Added:
         """Add what passes the gate. A plan that is in the queue already is reconciled with it."""
-        assessor = self._assessor(self.options.at)
-        selection = assessor.targets.select([os.fspath(each) for each in targets], stdin)
-        intakes = take_in(self.database, assessor, _distinct(selection))
+        with self.rechecker.assessor(self.repository.commit(self.options.at or "HEAD"), self.options.unit) as assessor:
+            selection = assessor.targets.select([os.fspath(each) for each in targets], stdin)
+            intakes = take_in(self.database, assessor, _distinct(selection))
         added, root = Added(reconcile(self.database, intakes), selection.errors), self.repository.root
         for folder in (Path(each).resolve() for each in targets):
             if root and folder.is_dir() and folder.is_relative_to(root):
@@ -106,15 +108,8 @@ class Queue:
     def mark_done(self, packet: str, *, commit: str = "HEAD", reason: str = "") -> None:
         """For work that was done elsewhere. `packet` is an id, or a target that is not in the queue."""
         commit = self.repository.commit(commit)
-        keys = [packet]
-        if not self.database.row(sa.select(packets.c.id).where(packets.c.id == packet)):
-            assessor = self._assessor(commit)
-            if chosen := (
-                assessor.targets.select([packet]).chosen or assessor.targets.select([f"packets#{packet}"]).chosen
-            ):
-                reconcile(self.database, take_in(self.database, assessor, chosen, rule=False), enter_finished=True)
-                keys = [each.packet.key for each in chosen]
-        for key in keys:
+        is_queued = self.database.row(sa.select(packets.c.id).where(packets.c.id == packet))
+        for key in [packet] if is_queued else self._enter(packet, commit) or [packet]:
             control.mark_done(self.database, key, commit, reason or f"Its work is in {commit[:10]}.")
 
     def pause(self, reason: str = "", until: datetime | None = None) -> None:
@@ -140,8 +135,13 @@ class Queue:
     def list(self, *, include_cancelled: bool = False) -> Listing:
         return self.database.read(lambda connection: read_listing(connection, include_cancelled))
 
-    def _assessor(self, at: str | None) -> Assessor:
-        return Assessor(self.repository, replace(self.options, at=self.repository.commit(at or "HEAD")))
+    def _enter(self, target: str, commit: str) -> Sequence[str]:
+        """Give finished work a row, so that its dependants see it. Gives the ids."""
+        with self.rechecker.assessor(commit, self.options.unit) as assessor:
+            native = f"{self.repository.folder / PACKETS}#{target}"
+            chosen = assessor.targets.select([target]).chosen or assessor.targets.select([native]).chosen
+            reconcile(self.database, take_in(self.database, assessor, chosen, rule=False), enter_finished=True)
+        return [each.packet.key for each in chosen]
 
 
 def _settings(repository: Repository) -> Settings:

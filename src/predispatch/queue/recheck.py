@@ -3,6 +3,8 @@
 import json
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -57,7 +59,20 @@ class Rechecker:
         self._policy = sha256(repr((replace(options, at=None), settings_text, signing, __version__)))[:12]
         self._shelf = lru_cache(16)(lambda digest, unit: Shelf(load_snapshot(database, digest), unit))
         # Shelves and readings fill their caches as they go.
-        self.lock = threading.RLock()
+        self._lock = threading.Lock()
+        self.cost_usd = 0.0  # of the model, if the gate has one
+
+    @contextmanager
+    def assessor(self, commit: str, unit: str) -> Iterator[Assessor]:
+        """A fresh one. `max_dollars` holds for all of them together."""
+        cap = self.options.max_dollars
+        options = replace(self.options, at=commit, unit=unit, max_dollars=cap and max(0, cap - self.cost_usd))
+        with self._lock, Assessor(self.repository, options) as assessor:
+            try:
+                yield assessor
+            finally:
+                if "reader" in vars(assessor):
+                    self.cost_usd += assessor.reader.hire.budget.spent.dollars
 
     def stamp(self, commit: str) -> str:
         """All that the answer depends on, so that a packet that was set aside is checked again only for a reason."""
@@ -71,9 +86,8 @@ class Rechecker:
             if not has_arrived(self.repository, each, commit):
                 reason = f"Waits for the work of {each.id} ({each.result[:10]}), which {commit[:10]} does not have."
                 return Withheld(State.WAITING, reason)
-        with self.lock:
-            # Bad settings are raised from here, as they are no fault of the packet's.
-            assessor = Assessor(self.repository, replace(self.options, at=commit, unit=body.unit))
+        # Bad settings are raised from here, as they are no fault of the packet's.
+        with self.assessor(commit, body.unit) as assessor:
             try:
                 return self._rule(assessor, body)
             except (InputError, json.JSONDecodeError) as error:

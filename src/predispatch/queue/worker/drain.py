@@ -81,6 +81,7 @@ def _loop(shift: Shift, pool: ThreadPoolExecutor, running: set[Future[Outcome]],
 
 
 def _gather(shift: Shift, running: set[Future[Outcome]], summary: Summary) -> None:
+    summary.gate_usd = shift.queue.rechecker.cost_usd
     for future in [each for each in running if each.done()]:
         running.remove(future)
         summary.outcomes.append(future.result())

@@ -49,11 +49,12 @@ class Summary:
     ended: str = "drained"  # or paused, cost-cap, interrupted or failed
     error: str | None = None
     behind: int = 0  # commits of HEAD that the branch lacks
+    gate_usd: float = 0  # what the gate spent on a model
     listing: Listing | None = None  # the queue as it was left
 
     @property
     def cost_usd(self) -> float:
-        return sum(each.cost_usd or 0 for each in self.outcomes)
+        return self.gate_usd + sum(each.cost_usd or 0 for each in self.outcomes)
 
 
 class Watcher:
