@@ -24,8 +24,12 @@ ROUGH = re.compile(
     r"(?:least|most|about|around|roughly|approx\w*\.?|over|than|up to|minimum(?: of)?|first|last|other|remaining|these"
     r"|those|following|same|\d (?:to|or)|phase|task|step|plan|wave|tier|[<>=≥~])\s*$"
 )
-_TESTS = re.compile(rf"{NUMBER}((?: (?:existing|current|unit|passing|total))*+) test(?:s| cases| functions)\b", re.I)
-_PASSED = re.compile(rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|pass\w* \((\d+) tests\)")
+_TESTS = re.compile(
+    rf"{NUMBER}((?: (?:existing|current|unit|passing|total|planted|supplied))*+) test(?:s| cases| functions)\b", re.I
+)
+_PASSED = re.compile(
+    rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w* \(|(?:with|runs|collects) )(\d+) tests\b"
+)
 _OF_FILE = re.compile(r"(?:that (?:are|live) )?(?:already |currently )?(?:in|of|from) ¤")
 _FILE_HAS = re.compile(
     r"¤,?(?: which)?(?: (?:already|currently|now|today))? (?:has|holds|contains|defines)(?: exactly)?$"
@@ -35,7 +39,7 @@ _THE_WHOLE = re.compile(r"\b(?:all|all of the|all the|there are|currently)$")
 _QUALIFIED = re.compile(r"(?:that|which|for|of|using|with|on|about|\w+ing|marked|named|to|and \d)\b")
 _NOUN = r"(?:occurrences|matches|instances|hits|times|places)"
 _MATCHES = (
-    re.compile(rf"(?P<text>¤+)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|matches)\s+"
+    re.compile(rf"(?P<text>¤+)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
                rf"(?:exactly\s+|in\s+)?{NUMBER}\s+{_NOUN}", re.I),
     re.compile(rf"{NUMBER}\s+(?:occurrences|matches|instances|hits)\s+(?:of|for)\s+(?P<text>¤+)", re.I),
 )  # fmt: skip
@@ -64,6 +68,7 @@ def find_counts(reading: Reading) -> Iterator[Count]:
             yield from _tests(reading, sentence)
             yield from _matches(reading, sentence)
     yield from _outcomes(reading)
+    yield from _of_the_only_file(reading)
 
 
 def _intent(before: str, after: str) -> Intent:
@@ -119,8 +124,22 @@ def _counted_file(text: str, found: re.Match[str], files: list[Mention], before:
     return None
 
 
+def _of_the_only_file(reading: Reading) -> Iterator[Count]:
+    """In a native packet that plants or creates one test file, "all 9 tests" means those of that file."""
+    paths = {each.path for each in reading.changes if is_test(each.path) and is_source(each.path)}
+    if not reading.packet.native or len(paths) != 1 or reading.ground.base.is_file(path := paths.pop()):
+        return
+    for sentence in (each for each in reading.sentences if not each.spans and not reading.mentions_in(each)):
+        for found in _TESTS.finditer(sentence.masked):
+            before, after = cues.around(sentence, found.start(), found.end())
+            whole = re.search(r"\b(?:all|the)$", before) and not _QUALIFIED.match(after) and not after.startswith("in ")
+            if whole and not re.search(r"exist|current|total|suite|still", f"{before} {found[2]} {after}"):
+                line, count = sentence.line_at(found.start()), number(found[1])
+                yield Count(TestCountClaim(subject=path, line=line, quote=sentence.quote, count=count), When.DONE)
+
+
 def _outcomes(reading: Reading) -> Iterator[Count]:
-    """ "Expected: 5 passed", under a command that runs one whole file."""
+    """An outcome such as "5 passed", for a command that runs one whole file."""
     for step in find_steps(reading):
         found = _PASSED.search(outcome := step.purpose.outcome)
         if found is None or step.purpose.fails or step.script.shown or ROUGH.search(outcome[: found.start()]):

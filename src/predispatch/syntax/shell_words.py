@@ -95,4 +95,8 @@ def launched(given: Sequence[str]) -> tuple[Arguments, tuple[str, ...]] | None:
 
 def is_literal(word: str) -> bool:
     """Whether a word means itself, with no variable, glob or placeholder in it."""
-    return bool(word) and re.search(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|path/to|\b(?:X{3,}|x{3,}|N{2,})\b", word) is None
+    return (
+        bool(word)
+        and re.search(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|^[A-Z]+_[A-Z_]+(?:/|$)|path/to|\b(?:X{3,}|x{3,}|N{2,})\b", word)
+        is None
+    )

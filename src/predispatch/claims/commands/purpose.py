@@ -36,6 +36,7 @@ class Purpose:
     finds_nothing: bool = False  # a search or a listing that should come up empty
     manual: bool = False
     hedged: bool = False
+    note: str = ""  # the comment above it
     outcome: str = ""  # what the packet says that it will answer
 
 
@@ -63,13 +64,14 @@ def purpose_of(script: Script, statement: Statement) -> Purpose:
         _NOTHING.search(f"{above} {outcome}") is not None,
         any(map(_MANUAL.search, (script.before, above, *labels[:3]))) or "how-to-verify" in block.tags,
         cues.hedged(script.before, script.after) or cues.hedged(above, below),
+        above,
         outcome,
     )
 
 
 def _comments(script: Script, statement: Statement) -> tuple[str, str]:
     """The comment just above a statement, and those beside and just below it."""
-    lines = script.text.split("\n")
+    lines = script.lines
     above = lines[statement.line - 1].strip() if statement.line else ""
     beside = lines[statement.end_line].rpartition(statement.text.rpartition("\n")[2])[2]
     below = "".join(lines[statement.end_line + 1 : statement.end_line + 2]).strip()

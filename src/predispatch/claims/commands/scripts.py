@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import zip_longest
 
 from predispatch.claims import cues
@@ -42,6 +43,10 @@ class Script:
     embedded: bool = False  # run by the packet's code rather than by its worker
     step: str = ""  # the "Step 2: ..." line that it comes under
     following: Block | None = None
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 def find_scripts(reading: Reading) -> Iterator[Script]:
@@ -104,6 +109,7 @@ def _fenced(block: Block, snippet: Snippet) -> Iterator[Script]:
         kept = (line if line.startswith("$ ") or continued[at] else "" for at, line in enumerate(lines))
         text = "\n".join(line.removeprefix("$ ") for line in kept)
     shown = snippet.role is not Role.NEW or (snippet.path is not None and not plain)
+    shown = shown or cues.illustrative(before)
     yield Script(text, snippet.line, block, before, shown=shown)
 
 

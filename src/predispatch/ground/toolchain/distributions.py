@@ -41,6 +41,7 @@ def provides(distribution: str, module: str) -> bool:
     return (
         len(squeezed) == 1
         or f"-{name}-" in f"-{distribution}-"
+        or (len(name) > 3 and distribution.startswith(name) and len(distribution) - len(name) < 4)
         or any(f"{distribution}-".startswith(f"{each}-") for each in _PROVIDERS.get(name, ()))
     )
 

@@ -28,6 +28,7 @@ class Addition:
     shown: str  # a pattern for a line of a manifest or a command that adds it
     nouns: str  # a pattern for what a sentence would call it, or its manifest
     manifests: tuple[str, ...] = ()
+    only_there: bool = False  # adding it to any other manifest is of no use
 
 
 def before_and_own(case: Case) -> list[Reading]:
@@ -63,15 +64,17 @@ def spelled(name: str) -> str:
 
 
 def _signs(reading: Reading, addition: Addition) -> Iterator[Excerpt]:
-    shown, name = re.compile(addition.shown, re.I), re.compile(spelled(addition.name), re.I)
+    shown, name = re.compile(addition.shown, re.I), re.compile(r"(?<!\w\.)" + spelled(addition.name), re.I)
     planted = (each for change in reading.changes for each in change.snippets if each.source != reading.packet.source)
+    edits = any(change.path in addition.manifests for change in reading.changes)
     for snippet in (each for each in (*reading.snippets, *planted) if each.role is not Role.OLD):
         if fence_dialect(snippet.language, snippet.path) and snippet.path not in addition.manifests:
             continue  # code uses names, and does not declare them
+        if addition.only_there and snippet.path and not edits:
+            continue
         for at, line in enumerate(snippet.text.replace("\\\n", " \0").split("\n"), snippet.line):
             if shown.search(line[:1000]):
                 yield Excerpt(snippet.source, at, line.replace("\0", ""))
-    edits = any(change.path in addition.manifests for change in reading.changes)
     for sentence in reading.sentences:
         found = name.search(sentence.text)
         if found is None or _said_to_be_there(sentence, found):

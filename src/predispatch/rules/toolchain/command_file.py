@@ -1,11 +1,13 @@
 """The files that a command runs or reads are there when the task is done."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.claims.commands.operands import Operand, Use, operands_of
 from predispatch.claims.commands.places import find_operand, start_of
+from predispatch.claims.commands.steps import find_steps
 from predispatch.claims.file_names import is_source, is_test
 from predispatch.core.change import Action, Role
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
@@ -18,6 +20,7 @@ from predispatch.rules.paths.missing import missing
 from predispatch.rules.toolchain.additions import before_and_own
 from predispatch.rules.toolchain.uses import Site, rule_on
 
+_WRITES = re.compile(r"\b(?:add|create|write|generate)\b", re.I)
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
 
@@ -97,11 +100,15 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     if case.packet.native and case.reading.boundary.closed:
         return None
     name = posixpath.basename(path)
-    for reading in before_and_own(case):
-        if any(each.stance.action and name in each.path.split("/") for each in reading.mentions):
-            return "the plan writes to a path with that name in it"
-    if operand.use is Use.INSPECT and not is_source(path) and not case.after.is_folder(posixpath.dirname(path)):
-        return "it may be made when the code runs"
+    named = (each for reading in before_and_own(case) for each in reading.mentions if name in each.path.split("/"))
+    if any(each.stance.action or _WRITES.search(each.sentence.masked) for each in named):
+        return "the plan speaks of writing a path with that name in it"
+    if _WRITES.search(site.step.purpose.note):
+        return "the comment above the command speaks of writing something"
+    if operand.use is Use.INSPECT and not is_source(path):
+        earlier = (each for each in case.found(find_steps) if each.line < site.step.line)
+        if any(name in each.statement.text for each in earlier) or not case.after.is_folder(posixpath.dirname(path)):
+            return "it may be made when the code runs"
     code = (each for each in case.reading.snippets if each.role is Role.NEW and each.path is None)
     if is_test(path) and any("assert" in each.text or "expect(" in each.text for each in code):
         return "the task shows tests without naming their file"

@@ -57,7 +57,8 @@ def _missing(site: Site, move: Move, path: str) -> Ruling:
     case, claim = site.case, site.claim(move.written)
     name = path.rpartition("/")[2].lower()
     lines = (line for each in before_and_own(case) for line in text_of(each).split("\n") if name in line)
-    if any(maker in line.replace(f"cd {name}", "").partition("&& cd")[0] for line in lines for maker in _MAKERS):
+    made = (maker in line.replace(f"cd {name}", "").partition("&& cd")[0] for line in lines for maker in _MAKERS)
+    if "git clone" in site.step.script.text or any(made):
         return unverifiable(claim, f"`{path}/` is not in the tree, but a step may make it.")
     if not case.packet.native and case.after.named(move.written.strip("./")):
         return unverifiable(claim, f"`{move.written}` is a folder further down, so this depends on an earlier `cd`.")

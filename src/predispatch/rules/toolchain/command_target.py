@@ -149,6 +149,8 @@ def _elsewhere(site: Site, claim: Claim, shelf: Shelf, target: Target, homes: li
 def _missing(site: Site, claim: Claim, shelf: Shelf, target: Target, listings: list[Listing]) -> Ruling:
     case, name = site.case, target.name
     blocking = not site.call.guarded and not case.reading.shared and site.step.purpose.ordered
+    # A plan whose tool has no manifest here at all is usually a design for what is still to be set up.
+    blocking = blocking and (site.placed or bool(shelf.everywhere(case.after)))
     if later := added_by(afterwards(case), shelf.addition(target, [])):
         fix, edits = needs_first(case, later[0].packet.key)
         reason = f"Only {who_adds(case, later[0])} adds the {shelf.noun} `{name}`, and nothing puts that first."

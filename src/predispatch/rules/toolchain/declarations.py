@@ -4,7 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
+from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable
@@ -22,14 +24,14 @@ _WORD = re.compile(r"@?[a-z][\w./@-]*+")
 def declaration(case: Case, system: Ecosystem, package: str, manifests: Iterable[str]) -> Excerpt | None:
     for path in manifests:
         with suppress(OutOfReach):
-            entries = case.after.memo(("declared", path), lambda: system.declared(case.after, path)).entries  # noqa: B023
+            entries = case.after.memo(("declared", path), partial(system.declared, case.after, path)).entries
             fitting = [name for name in entries if system.provides(name, package)]
             if fitting:
                 return cite(case.after, path, entries[min(fitting, key=len)].line)
     return None
 
 
-def addition(name: str, manifests: Iterable[str]) -> Addition:
+def addition(system: Ecosystem, name: str, manifests: Iterable[str]) -> Addition:
     word = spelled(name)
     listed = (
         rf"""^[\s+-]*+(?:require\s+)?["']?{word}["']?(?:\[[\w,-]*\])?"""
@@ -37,29 +39,31 @@ def addition(name: str, manifests: Iterable[str]) -> Addition:
         r"""|:\s*["'](?:[\d^~*>]|workspace|latest))"""
     )
     in_list = rf"""(?:dependencies|requires|dev|test)\s*=\s*\[.*["']{word}"""
-    return Addition(name, rf"{listed}|{in_list}|(?:{_INSTALL}).*{word}", _NOUNS, tuple(manifests))
+    return Addition(name, rf"{listed}|{in_list}|(?:{_INSTALL}).*{word}", _NOUNS, tuple(manifests), not system.inherits)
 
 
 def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests: list[str]) -> Ruling | None:
     """The plan adds the package, under its own name or that of a distribution that provides it."""
     for reading in before_and_own(case):
-        words = case.tree.memo(("words", reading), lambda: _words(text_of(reading)))  # noqa: B023
-        names = {package, *(each for each in words if system.provides(_normal(system, each), package))}
-        for name in sorted(names, key=len):
-            if added := added_by([reading], addition(name, manifests)):
+        for name in _providers(case, reading, system, package):
+            if added := added_by([reading], addition(system, name, manifests)):
                 return held(claim, f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it.", added[1])
-        if system is ECOSYSTEMS["go"] and "go mod tidy" in text_of(reading):
+        if system is ECOSYSTEMS["go"] and manifests and "go mod tidy" in text_of(reading):
             reason = f"`{package}` is not declared yet, but {who_adds(case, reading)} runs `go mod tidy`."
-            return held(claim, reason, *(presence(case.after, each) for each in manifests[:1]))
+            return held(claim, reason, presence(case.after, manifests[0]))
     return None
 
 
-def _words(text: str) -> list[str]:
-    return sorted({re.sub(r"(?<=\w)@.*", "", each).rstrip(".") for each in _WORD.findall(text) if len(each) < 100})
+def _providers(case: Case, reading: Reading, system: Ecosystem, package: str) -> list[str]:
+    """The package's own name, and each word of a packet that could be the name of something that provides it."""
 
+    def find() -> list[str]:
+        words = {re.sub(r"(?<=\w)@.*", "", each[:100]).rstrip(".") for each in _WORD.findall(text_of(reading))}
+        dashed = system is ECOSYSTEMS["python"]
+        fitting = (each for each in words if system.provides(each.replace("_", "-") if dashed else each, package))
+        return [package, *sorted(fitting)]
 
-def _normal(system: Ecosystem, word: str) -> str:
-    return word.replace("_", "-") if system is ECOSYSTEMS["python"] else word
+    return case.tree.memo(("providers", reading, system, package), find)
 
 
 def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -> Ruling | None:

@@ -1,6 +1,5 @@
 """A package that is imported, or called a dependency, is declared in the right manifest or added by a step."""
 
-import posixpath
 from collections.abc import Iterator
 
 from predispatch.claims.commands.kinds import DependencyClaim
@@ -76,7 +75,7 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
     # Installed packages are often shared across a repository, so another manifest's may do by luck.
     blocking = path is not None and not case.reading.shared and not (other and system.inherits)
-    if later := added_by(afterwards(case), declarations.addition(package, own)):
+    if later := added_by(afterwards(case), declarations.addition(system, package, own)):
         fix, edits = needs_first(case, later[0].packet.key)
         reason += f". Only {who_adds(case, later[0])} adds it, and nothing puts that first."
         return violated(claim, reason, later[1], fix=fix, edits=edits, blocking=blocking)
@@ -85,7 +84,7 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         f"{reason}, and no task adds it." + (f" Only `{other.path}` has it." if other else ""),
         declarations.home(case, system, own[0]),
         *filter(None, [other]),
-        fix=f"Add a step that declares it in `{posixpath.normpath(own[0])}`, or use what the project has.",
+        fix=f"Add a step that declares it in `{own[0]}`, or use what the project has.",
         blocking=blocking,
     )
 
