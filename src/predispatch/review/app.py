@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.widgets import ContentSwitcher, Footer, Static
 
 from predispatch.core.errors import PredispatchError
@@ -58,7 +59,7 @@ class Review(App[None]):
         yield from (self.tabs, self.switcher, self.news, Footer())
 
     def on_mount(self) -> None:
-        self.say(" ".join(self.desk.warnings), "yellow")
+        self.say(" ".join(self.desk.warnings), "$text-warning")
         self._show()
         self._start_assessing()
         self.set_interval(_QUEUE_SECONDS, self._poll_queue)
@@ -67,14 +68,14 @@ class Review(App[None]):
         self.errands.close()
 
     def say(self, text: str, style: str = "") -> None:
-        self.news.update(Text(safe(text), style))
+        self.news.update(Content.styled(safe(text), style))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except (PredispatchError, OSError) as error:
-            self.say(str(error), "bold red")
+            self.say(str(error), "bold $text-error")
 
     async def run_action(self, *arguments: Any, **named: Any) -> bool:
         """Every key comes through here. Old news goes, and an error becomes news."""
@@ -83,7 +84,7 @@ class Review(App[None]):
             return await super().run_action(*arguments, **named)
         return True
 
-    def ask(self, dialog: Page | Question, then: Callable[[Any], Awaitable[None]]) -> None:
+    async def ask(self, dialog: Page | Question, then: Callable[[Any], Awaitable[None]]) -> None:
         async def answered(answer: object) -> None:
             if answer is not None and answer is not False:
                 with self._reporting():
@@ -91,7 +92,7 @@ class Review(App[None]):
                 self._show()
 
         screen: Any = dialog
-        self.push_screen(screen, answered)
+        await self.push_screen(screen, answered)
 
     async def reload(self) -> None:
         self.say("Assessing…")

@@ -57,6 +57,7 @@ class Browser(Vertical):
         yield self.detail
 
     def on_resize(self) -> None:
+        self.detail.styles.height = max(5, self.size.height // 7)
         self.show_items()
 
     @property
@@ -123,7 +124,7 @@ class Browser(Vertical):
 
     def go_to_start(self) -> None:
         """The first match of the search, or else the ruling that matters most."""
-        at = self._text.first_match(self.search) if self.search else None
+        at = self._text.match(self.search, self._text.start) if self.search else None
         rulings = self.item.rulings if self.item else ()
         own = [each for each in rulings if each.blocking or self._text.row_of(each) >= self._text.start]
         ruling = worst(own if at is None else self._text.rulings_on(at))
@@ -181,6 +182,10 @@ class Browser(Vertical):
     def action_ruling(self, step: int) -> None:
         if following := self.beyond(step):
             self.go_to(self.packets.cursor or 0, following[0])
+
+    def action_match(self) -> None:
+        if self.search and (at := self._text.match(self.search, (self.text.cursor or 0) + 1)) is not None:
+            self._select(worst(self._text.rulings_on(at)), at, centre=True)
 
     def action_evidence(self) -> None:
         self._evidence += 1

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from predispatch.report.styled import Line
+from predispatch.review.keys import in_order
 from predispatch.review.pane import Pane
 from predispatch.review.rows import rows_of, safe
 
@@ -19,15 +20,15 @@ class Page(ModalScreen[bool]):
     """With `confirm`, Enter gives True."""
 
     DEFAULT_CSS = """
-    Page { align: center middle; }
-    Page > Vertical { width: 100%; max-width: 120; height: auto; max-height: 100%; background: $background; }
-    Page Pane { max-height: 100vh; padding: 0 1; }
-    Page Static { dock: bottom; padding: 0 1; background: $panel; }
+    Page { align: center middle; background: $background 70%; }
+    Page > Vertical { width: 100%; max-width: 120; height: auto; max-height: 100%; }
+    Page Pane { padding: 0 1; background: $surface; scrollbar-background: $surface; }
+    Page Static { padding: 0 1; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
         Binding("enter,y", "answer(True)"),
         Binding("escape,q,n,question_mark", "answer(False)"),
-    ]
+    )
 
     def __init__(self, heading: str, lines: Iterable[Line], confirm: str = "") -> None:
         super().__init__()
@@ -70,6 +71,9 @@ class Question(ModalScreen[str | None]):
         with Vertical():
             yield Static(Content(safe(self.question)))
             yield Input(self.value, placeholder=self.hint, compact=True)
+
+    def on_mount(self) -> None:
+        self.set_focus(self.query_one(Input))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip() or not self.required:

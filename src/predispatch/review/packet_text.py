@@ -46,9 +46,10 @@ class PacketText:
     def row_of(self, ruling: Ruling) -> int:
         return self._places.get(id(ruling), self.start)
 
-    def first_match(self, search: str) -> int | None:
+    def match(self, search: str, start: int) -> int | None:
+        """The first row from `start` that holds the text, going round to the top."""
         found = [at for at, line in enumerate(self._lines) if search.casefold() in line.casefold()]
-        return next((at for at in found if at >= self.start), found[0] if found else None)
+        return next((at for at in found if at >= start), found[0] if found else None)
 
     def rows(self, selected: Ruling | None, search: str = "") -> list[Row]:
         width = len(str(max(self.numbers, default=1)))

@@ -1,7 +1,6 @@
 """The packets tab: what its keys do."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
@@ -21,7 +20,7 @@ from predispatch.review.dialogs import Page, Question
 from predispatch.review.editor import editor_command, run_editor
 from predispatch.review.errands import Errands
 from predispatch.review.item import Item, PinState
-from predispatch.review.keys import PACKET_KEYS
+from predispatch.review.keys import PACKET_KEYS, in_order
 from predispatch.review.since_pin import since_pin
 
 
@@ -31,7 +30,7 @@ class Host(Protocol):
 
     def say(self, text: str, style: str = "") -> None: ...
 
-    def ask(self, dialog: Page | Question, then: Callable[[Any], Awaitable[None]]) -> None:
+    async def ask(self, dialog: Page | Question, then: Callable[[Any], Awaitable[None]]) -> None:
         """`then` gets the answer, unless the dialog is cancelled."""
 
     async def reload(self) -> None: ...
@@ -40,7 +39,7 @@ class Host(Protocol):
 
 
 class PacketsTab(Browser):
-    BINDINGS: ClassVar[list[BindingType]] = [replace(each, show=bool(each.description)) for each in PACKET_KEYS]
+    BINDINGS: ClassVar[list[BindingType]] = in_order(*PACKET_KEYS)
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.desk)
@@ -57,7 +56,10 @@ class PacketsTab(Browser):
         return self.item
 
     async def action_blocking(self, step: int) -> None:
+        was_pending = self.item is not None and self.item.pending
         item, here = await self._current(), self.packets.cursor or 0
+        if was_pending and self.ruling and self.ruling.blocking:
+            return
         if found := next((each for each in self.beyond(step) if each.blocking), None):
             self.go_to(here, found)
             return
@@ -74,9 +76,9 @@ class PacketsTab(Browser):
                 return
         self.host.say("Nothing blocks so far." if self.desk.due else "Nothing blocks.")
 
-    def action_search(self) -> None:
+    async def action_search(self) -> None:
         question = Question("Search ids, text and rulings", "Enter lists what matches. Esc cancels.", self.search)
-        self.host.ask(question, self._search)
+        await self.host.ask(question, self._search)
 
     async def _search(self, text: str) -> None:
         self.search = text
@@ -135,7 +137,7 @@ class PacketsTab(Browser):
             trouble = run_editor(command)
         await self._assess_again("Assessed again.")
         if trouble:
-            self.host.say(trouble, "bold red")
+            self.host.say(trouble, "bold $text-error")
 
     async def action_fix(self, every: bool) -> None:
         item = await self._current()
@@ -145,7 +147,7 @@ class PacketsTab(Browser):
             raise InputError(
                 f"{'No ruling here has a' if every else 'This has no'} fix with one clear answer: e edits it."
             )
-        self.host.ask(
+        await self.host.ask(
             Page(f"Fix {counted(len(repair.rulings), 'ruling')}", diff_lines(repair.diff), "applies it"),
             partial(self._apply, repair),
         )
@@ -158,9 +160,11 @@ class PacketsTab(Browser):
         item, ruling = await self._current(), self.ruling
         if ruling is None or ruling.status is Status.HELD:
             raise InputError("There is nothing to waive here: n goes to a blocking ruling.")
-        question = f"Why should {ruling.rule} on {clip(ruling.subject, 40)} not block?"
+        question = f"Waive `{ruling.rule}` on `{clip(ruling.subject, 40)}`. Why?"
         hint = "A reason is required. Enter waives. Esc cancels."
-        self.host.ask(Question(question, hint, ruling.waived or "", required=True), partial(self._waive, item, ruling))
+        await self.host.ask(
+            Question(question, hint, ruling.waived or "", required=True), partial(self._waive, item, ruling)
+        )
 
     async def _waive(self, item: Item, ruling: Ruling, reason: str) -> None:
         count = await self.errands.run(self.desk.waive, item, ruling, reason)
@@ -202,12 +206,18 @@ class PacketsTab(Browser):
             f"Queued {counted(queued, 'packet')}{f', refused {refused:,}' if refused else ''}. 2 shows the queue."
         )
         if refused:
-            self.app.push_screen(Page("The gate refused", added_lines(added)))
+            await self.app.push_screen(Page("The gate refused", added_lines(added)))
 
     async def action_since_pin(self) -> None:
         item = await self._current()
-        self.app.push_screen(Page(f"Since the pin: {item.key}", await self.errands.run(since_pin, self.desk, item)))
+        if item.pin is None:
+            raise InputError(
+                f"It has no pin{' that can be read' if item.pin_state is PinState.DAMAGED else ''}: p pins it."
+            )
+        await self.app.push_screen(
+            Page(f"Since the pin: {item.key}", await self.errands.run(since_pin, self.desk, item))
+        )
 
-    def action_explain(self) -> None:
+    async def action_explain(self) -> None:
         if self.ruling:
-            self.app.push_screen(Page("The rule", explanation_lines(explain(self.ruling.rule))))
+            await self.app.push_screen(Page("The rule", explanation_lines(explain(self.ruling.rule))))

@@ -14,6 +14,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from predispatch.review.keys import in_order
 from predispatch.review.rows import Row, fitted
 
 _CURSOR = Style(bgcolor="grey19")
@@ -30,19 +31,19 @@ class Pane(ScrollView, can_focus=True):
         background: $background;
         overflow: hidden scroll;
         scrollbar-size-vertical: 1;
-        scrollbar-background: $background;
-        scrollbar-color: $foreground 30%;
+        scrollbar-background: $surface;
+        scrollbar-color: $foreground 40%;
         &:focus { border-top: double $accent; border-title-color: $accent; border-title-style: bold; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)", show=False),
-        Binding("up,k", "move(-1)", show=False),
-        Binding("pagedown,ctrl+d,space", "page(1)", show=False),
-        Binding("pageup,ctrl+u", "page(-1)", show=False),
-        Binding("end,G", "move(1000000)", show=False),
-        Binding("home,g", "move(-1000000)", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        Binding("down,j", "move(1)"),
+        Binding("up,k", "move(-1)"),
+        Binding("pagedown,ctrl+d,space", "page(1)"),
+        Binding("pageup,ctrl+u", "page(-1)"),
+        Binding("end,G", "move(1000000)"),
+        Binding("home,g", "move(-1000000)"),
+    )
 
     def __init__(self, id: str, *, wrap: bool = True) -> None:
         super().__init__(id=id)
@@ -94,7 +95,8 @@ class Pane(ScrollView, can_focus=True):
     def _reveal(self, at: int, *, centred: bool = False) -> None:
         first, after = bisect_left(self._pieces, (at, 0, 0)), bisect_left(self._pieces, (at + 1, 0, 0))
         height, top = self.scrollable_content_region.height, int(self.scroll_y)
-        top = first - max(0, height - (after - first)) // 2 if centred else min(first, max(top, after - height))
+        # A third of the way down, since what explains a line mostly follows it.
+        top = first - max(0, height - (after - first)) // 3 if centred else min(first, max(top, after - height))
         self.scroll_to(y=max(0, top), animate=False, immediate=True, force=True)
 
     def action_move(self, by: int) -> None:
@@ -129,20 +131,26 @@ class Pane(ScrollView, can_focus=True):
             if left < end and right > start:
                 body.stylize(style, max(0, left - start), right - start)
         pointer = "" if self.cursor is None else "▶" if at == self.cursor and not start else " "
-        gutter = (" " * len(row.gutter[0]), "") if start else row.gutter
+        gutter = (" " * (len(row.gutter[0]) + _hang(row.text)), "") if start else row.gutter
         line = Text.assemble((pointer, "bold"), gutter, body, end="")
         if at == self.cursor:
             base += _CURSOR
         return Strip(line.render(self.app.console)).apply_style(base).adjust_cell_length(width, base)
 
 
-def _wrapped(text: str, width: int) -> Iterator[tuple[int, int]]:
-    start = 0
+def _hang(text: str) -> int:
+    """How far the later lines of a wrapped row are indented, so that code keeps its shape."""
+    indent = len(text) - len(text.lstrip(" "))
+    return min(indent + 2, 10) if indent else 0
+
+
+def _wrapped(text: str, room: int) -> Iterator[tuple[int, int]]:
+    start, width = 0, room
     while cell_len(text[start : start + 2 * width]) > width:
         fits = width if text.isascii() else len(set_cell_size(text[start : start + 2 * width], width).rstrip(" "))
         space = text.rfind(" ", start + fits // 3, start + fits + 1)
         end = space + 1 if space > start else start + max(1, fits)
         yield start, end
-        start = end
+        start, width = end, max(8, room - _hang(text))
     if start < len(text) or not start:
         yield start, len(text)

@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from predispatch.core.text import split_lines
 from predispatch.queue.records import Entry, Failure, Listing
 from predispatch.report.styled import Line
+from predispatch.review.keys import in_order
 from predispatch.review.pane import Pane
 from predispatch.review.rows import Row, fitted, row, rows_of
 
@@ -24,10 +25,10 @@ class QueueTab(Vertical):
     QueueTab Horizontal { height: 1fr; }
     QueueTab Horizontal Pane { width: 1fr; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
         Binding("left_square_bracket", "attempts(1)", "earlier attempts", key_display="["),
         Binding("right_square_bracket", "attempts(-1)", "later", key_display="]"),
-    ]
+    )
 
     def __init__(self) -> None:
         super().__init__(id="queue")

@@ -14,7 +14,7 @@ from predispatch.ground.answers import answer_digest
 from predispatch.report.cut_fixes import diff_lines
 from predispatch.report.styled import Line
 from predispatch.review.desk import Desk
-from predispatch.review.item import Item, PinState
+from predispatch.review.item import Item
 from predispatch.review.rows import MARKS, kind_of
 
 # A pin holds the hash of the text and not the text, so that is looked for in this many commits of its file.
@@ -34,9 +34,7 @@ _ANSWERS = {
 
 def since_pin(desk: Desk, item: Item) -> list[Line]:
     pin, now = item.pin, item.assessment
-    if pin is None or now is None:
-        flaw = "Its pin cannot be read." if item.pin_state is PinState.DAMAGED else "It has no pin yet."
-        return [(f"{flaw} Press p in the review to pin it.",)]
+    assert pin is not None and now is not None
     commits = (str(each or "no commit")[:10] for each in (pin.commit, now.commit))
     lines: list[Line] = [
         ("Pinned as {2} on {0}. It is now {3} on {1}.".format(*commits, derive_verdict(pin.rulings), now.verdict),)

@@ -46,7 +46,7 @@ def packet_row(item: Item, name: str, state: str | None) -> Row:
         for kind in _COUNTED
     )
     pin, pin_style = _PINS[item.pin_state]
-    notes: list[Piece] = [(f"[queue: {state}] ", "cyan")] if state else []
+    notes: list[Piece] = [(f"[{state}] ", "cyan")] if state else []
     notes += [(f"[{kinds['waived']} waived] ", MARKS["waived"][1])] if kinds["waived"] else []
     unused = len(item.assessment.unused_waivers)
     notes += [(f"[{counted(unused, 'unused waiver')}] ", "yellow")] if unused else []
