@@ -115,11 +115,11 @@ def test_a_false_import_deep_in_a_description_is_on_its_issues_line(repo):
 
 
 @pytest.mark.parametrize("format", ["task-master", "beads"])
-def test_a_fix_edits_the_json_in_place(repo, format):
+def test_a_fix_leaves_the_json_alone(repo, format):
     ((path, text),) = SAMPLES[format].items()
     repo.commit({**APP, path: text})
     repo.run("fix", path, "--write")
-    assert (repo.root / path).read_text() == text.replace("src/ap.py", "src/app.py")
+    assert (repo.root / path).read_text() == text
 
 
 def test_an_id_that_was_saved_as_a_fraction_keeps_its_digits():

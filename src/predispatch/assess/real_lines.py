@@ -1,10 +1,9 @@
 """Putting rulings on a JSON tracker's rendered text back on the lines of its file."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling
+from predispatch.core.ruling import Evidence, Excerpt, Ruling
 from predispatch.packet.model import Packet
 
 
@@ -16,9 +15,7 @@ def on_real_lines(packet: Packet, rulings: Iterable[Ruling]) -> list[Ruling]:
             ruling,
             line=packet.real_line(ruling.line),
             evidence=tuple(_evidence(packet, each) for each in ruling.evidence),
-            edits=tuple(replace(each, line=packet.real_line(each.line)) for each in ruling.edits)
-            if all(map(_fits_in_a_string, ruling.edits))
-            else (),
+            edits=(),  # they are in markdown, which the file holds escaped
         )
         for ruling in rulings
     ]
@@ -28,8 +25,3 @@ def _evidence(packet: Packet, evidence: Evidence) -> Evidence:
     if isinstance(evidence, Excerpt) and evidence.path == packet.source:
         return replace(evidence, line=packet.real_line(evidence.line))
     return evidence
-
-
-def _fits_in_a_string(edit: Edit) -> bool:
-    """A new line, or text that JSON would escape, would break the file."""
-    return bool(edit.old) and all(json.dumps(text) == f'"{text}"' for text in (edit.old, edit.new))
