@@ -1,12 +1,13 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from predispatch.rules import boundary, code, effects, names, packets, paths, toolchain
+from predispatch.rules import data, boundary, code, effects, names, packets, paths, toolchain
 from predispatch.rules.case import Rule
 
 RULES: tuple[Rule, ...] = (
     *packets.RULES,
     *paths.RULES,
     *code.RULES,
+    *data.RULES,
     *names.RULES,
     *boundary.RULES,
     *effects.RULES,

@@ -1,5 +1,6 @@
 """All that is measured about one data file, ready to print as JSON."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -54,7 +55,7 @@ def _table(table: Table) -> dict[str, Any]:
     found = survey(table)
     sorts = sum((column.sorts for column in found.columns if column.numeric), Counter[Sort]())
     marks = [mark for mark, sort in ((".", Sort.POINT), (",", Sort.COMMA)) if sorts[sort]]
-    key = find_key(table, found) if found.rows <= _KEY_SEARCH_ROWS else []
+    key = find_key(table) if found.rows <= _KEY_SEARCH_ROWS else []
     return {
         "name": table.part,
         "separator": table.separator,
@@ -69,8 +70,9 @@ def _table(table: Table) -> dict[str, Any]:
     }
 
 
-def find_key(table: Table, found: Survey, start: tuple[int, ...] = ()) -> list[int]:
+def find_key(table: Table, start: tuple[int, ...] = ()) -> list[int]:
     """The fewest leading columns, after those in `start`, that tell all rows apart. A measure is never one of them."""
+    found = survey(table)
     key, distinct = list(start), repeats(table, start).distinct if start else 0
     for at, column in enumerate(found.columns[:8]):
         if at in key or column.type in ("decimal", "number", "empty") or _is_count(column, found, at):
@@ -83,7 +85,13 @@ def find_key(table: Table, found: Survey, start: tuple[int, ...] = ()) -> list[i
 
 
 def _is_count(column: Column, found: Survey, at: int) -> bool:
-    return at > 0 and column.numeric and (column.values is None or len(column.values) * 2 > found.rows)
+    dated = re.search(r"(?i)year|month|week|day|period|age|code|(?<![a-z])id$", column.name)
+    return (
+        at > 0
+        and column.numeric
+        and not dated
+        and (at == len(found.columns) - 1 or column.values is None or len(column.values) * 2 > found.rows)
+    )
 
 
 def _column(column: Column, secret: bool) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Finding what a packet says about data files, their folders and SQL tables."""

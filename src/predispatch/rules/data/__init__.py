@@ -1,0 +1,43 @@
+"""Rules on data files, the folders that hold them, and SQL tables."""
+
+from predispatch.rules.data import (
+    collision,
+    columns,
+    decimal_mark,
+    encoding,
+    folder,
+    grid,
+    header,
+    input_file,
+    join,
+    keys,
+    layout,
+    nulls,
+    rows,
+    sample,
+    separator,
+    sql_table,
+    unique,
+    values,
+)
+
+RULES = (
+    input_file.RULE,
+    folder.RULE,
+    encoding.RULE,
+    separator.RULE,
+    header.RULE,
+    columns.RULE,
+    rows.RULE,
+    nulls.RULE,
+    values.RULE,
+    decimal_mark.RULE,
+    unique.RULE,
+    layout.RULE,
+    grid.RULE,
+    join.RULE,
+    collision.RULE,
+    keys.RULE,
+    sample.RULE,
+    sql_table.RULE,
+)
