@@ -1,6 +1,6 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from predispatch.rules import data, boundary, code, effects, names, packets, paths, toolchain
+from predispatch.rules import boundary, code, data, effects, names, packets, paths, toolchain
 from predispatch.rules.case import Rule
 
 RULES: tuple[Rule, ...] = (

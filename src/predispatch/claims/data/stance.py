@@ -43,7 +43,8 @@ _MAKES = re.compile(
     r"|(?:convert|transcod|normali[sz]|chang|turn|translat|map|cast|transform|switch|replac)\w* (?:[^ ]+ ){0,8}?(?:to"
     r"|with)"
     r"|outputs?|results?|resulting|target|destination|report|response|data ?frame|derived|computed|new"
-    r"|to(?= $)|to (?:an?|one)(?! decimal)|pivoted|reshaped|converted|cleaned|normali[sz]ed|merged|joined|combined|final)\b"
+    r"|to(?= $)|to (?:an?|one)(?! decimal)|pivoted|reshaped|converted|cleaned|normali[sz]ed|merged|joined|combined"
+    r"|final)\b"
 )
 _DOUBTS = re.compile(
     r"\b(?:probably|likely|presumably|apparently|perhaps|maybe|seems?|appears? to|i (?:think|believe)|tbd)\b|\?"

@@ -20,7 +20,7 @@ from predispatch.ground.view import Ground
 _LISTED_VALUES = 12
 _LISTED_KEYS = 200
 # Looking for a key takes a pass for each guess, which is not worth it on a larger table.
-_KEY_SEARCH_ROWS = 200_000
+KEY_SEARCH_ROWS = 200_000
 
 
 def profile_data(ground: Ground, path: str) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _table(table: Table) -> dict[str, Any]:
     found = survey(table)
     sorts = sum((column.sorts for column in found.columns if column.numeric), Counter[Sort]())
     marks = [mark for mark, sort in ((".", Sort.POINT), (",", Sort.COMMA)) if sorts[sort]]
-    key = find_key(table) if found.rows <= _KEY_SEARCH_ROWS else []
+    key = find_key(table) if found.rows <= KEY_SEARCH_ROWS else []
     return {
         "name": table.part,
         "separator": table.separator,

@@ -4,7 +4,7 @@ from predispatch.claims.data.kinds import UniqueClaim
 from predispatch.core.ruling import Ruling, held, violated
 from predispatch.core.text import counted
 from predispatch.ground.data.keys import repeats
-from predispatch.ground.data.profile import find_key
+from predispatch.ground.data.profile import KEY_SEARCH_ROWS, find_key
 from predispatch.ground.data.table import Table, measured
 from predispatch.rules.case import Case
 from predispatch.rules.data.judge import table_rule
@@ -24,7 +24,8 @@ def judge(case: Case, claim: UniqueClaim, table: Table) -> Ruling | None:
         f"{table.name} has {fact}: {shown(', '.join(found.key))} repeats.",
         "Say what to do with rows that share it.",
     )
-    if further := [table.columns[each] for each in find_key(table, tuple(at))[len(at) :]]:
+    key = find_key(table, tuple(at)) if found.rows <= KEY_SEARCH_ROWS else []
+    if further := [table.columns[each] for each in key[len(at) :]]:
         reason += f" It has a row for each {listed(further)} as well."
         fix = f"Add {listed(further)} to the key, or add a step that pivots or sums over it."
     return violated(claim, reason, *(table.cite_row(line, found.key[0]) for line in found.lines), fix=fix)
