@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -7,8 +8,8 @@ from tests.support.queues import packet
 PIN = ".predispatch/assessments/A.json"
 
 
-def cause(repo, target="packets/A.md"):
-    refusal = repo.run("gate", target, "--format", "json").json["refusal"]
+def cause(repo, target="packets/A.md", *options):
+    refusal = repo.run("gate", target, *options, "--format", "json").json["refusal"]
     return refusal and refusal["cause"]
 
 
@@ -100,3 +101,15 @@ def test_the_gate_copes_with_earlier_tasks_that_landed_unticked(repo):
     assert (cause(repo, "plan.md#1"), cause(repo, "plan.md#2")) == ("contradicted", None)
     repo.commit({"src/chart.py": None})
     assert cause(repo, "plan.md#2") == "contradicted"
+
+
+@pytest.mark.skipif(shutil.which("bwrap") is None, reason="needs bubblewrap")
+def test_a_commands_stale_ruling_is_redone_only_on_request(repo):
+    claim = '[[claims]]\nkind = "command"\nsubject = "wc -l < src/x"\noutput = "1"\nreads = ["src/x"]'
+    repo.commit({**packet("A", front=claim), "src/x": "high\n"})
+    assert repo.run("assess", "--pin", "--run", "packets").status == 0
+    answers = []
+    for change in ({"src/y": "unrelated"}, {"src/x": "low\n"}, {"src/x": "high\nlow\n"}):
+        repo.commit(change)
+        answers.append((cause(repo), cause(repo, "packets/A.md", "--run")))
+    assert answers == [(None, None), ("stale", None), ("stale", "contradicted")]

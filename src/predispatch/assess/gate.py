@@ -134,7 +134,7 @@ def _weaker_policy(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | No
 def _contradicted(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
     rerun = assessor.by_rules(chosen, pin.waivers)
     # What a model or a command settled, the rules alone still cannot.
-    settled = {(each.line, each.subject) for each in pin.rulings if each.by != "rule"}
+    settled = {(each.line, each.subject) for each in pin.rulings if each.by not in _redone(assessor)}
     blocking = tuple(
         each
         for each in _blocking(rerun.rulings)
@@ -160,11 +160,10 @@ def _read_again(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | None:
 
 def _stale(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
     """A ruling that cannot be re-run stands only while all that it rested on is unchanged."""
-    rerun = ("rule", "command") if assessor.policy.run else ("rule",)
     moved = tuple(
         ruling
         for ruling in pin.rulings
-        if ruling.by not in rerun
+        if ruling.by not in _redone(assessor)
         and any(pin.answers.get(" ".join(each)) != answer_digest(assessor.ground, each) for each in ruling.footprint)
     )
     if not moved:
@@ -173,6 +172,11 @@ def _stale(assessor: Assessor, packet: Packet, pin: Pin) -> Refusal | None:
     return Refusal(
         "stale", "What a model or a command ruled on has changed since the pin.", _repin(packet, options), moved
     )
+
+
+def _redone(assessor: Assessor) -> tuple[str, ...]:
+    """Whose rulings this gate makes anew every time."""
+    return ("rule", "command") if assessor.policy.run else ("rule",)
 
 
 def _blocking(rulings: tuple[Ruling, ...]) -> tuple[Ruling, ...]:

@@ -8,7 +8,7 @@ import click
 from predispatch.assess.api import gate_packets
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import at_option, model_options, strict_option, unit_option
+from predispatch.cli.options import at_option, model_options, run_option, strict_option, unit_option
 from predispatch.core.errors import InputError
 from predispatch.report.json_output import admission_json
 from predispatch.report.styled import print_lines
@@ -21,6 +21,7 @@ from predispatch.report.text import refusal_lines
 @at_option
 @unit_option
 @strict_option
+@run_option
 @model_options
 @format_option()
 def command(target: str, repo: str, output: str, **options: Any) -> None:

@@ -9,7 +9,7 @@ import click
 
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import F, format_option, repo_option
-from predispatch.cli.options import at_option, model_options, strict_option
+from predispatch.cli.options import at_option, model_options, run_option, strict_option
 from predispatch.queue.api import Queue
 
 
@@ -28,7 +28,7 @@ reason_option = click.option("--reason", default="", metavar="TEXT", help="Why, 
 
 
 def gate_options(function: F) -> F:
-    for option in (model_options, strict_option, at_option):
+    for option in (model_options, run_option, strict_option, at_option):
         function = option(function)
     return function
 
