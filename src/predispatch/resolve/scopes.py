@@ -1,6 +1,6 @@
 """A name, looked up through the scopes around it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.fragments import in_snippet
@@ -18,9 +18,14 @@ from predispatch.syntax.facts import TYPES, Definition, Sort
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
+# Each use of a name looks at all of its bindings in a scope.
+_BINDINGS = 50
+
 
 def in_scope(code: "Resolver", unit: Unit, name: Name, typed: bool) -> Lookup:
     facts, index, in_function = unit.facts, name.scope, False
+    if any(len(facts.scopes[each].names.get(name.name, ())) > _BINDINGS for each in _around(unit, index)):
+        return Unknown(f"`{name.name}` is assigned too often for its type to be told")
     while (scope := facts.scopes[index]).sort is not Sort.MODULE:
         # Only Python lets code in a class's body see its members, and not from inside a method.
         if scope.sort is not Sort.CLASS or (facts.language == "python" and not in_function and not typed):
@@ -36,6 +41,12 @@ def in_scope(code: "Resolver", unit: Unit, name: Name, typed: bool) -> Lookup:
     else:
         found = language.top(unit, index, name.name, typed)
     return found or language.builtin(unit, name.name) or Unknown(f"nothing in scope defines `{name.name}`")
+
+
+def _around(unit: Unit, scope: int | None) -> Iterator[int]:
+    while scope is not None:
+        yield scope
+        scope = unit.facts.scopes[scope].parent
 
 
 def _only(definitions: Iterable[Definition], sorts: frozenset[Sort]) -> list[Definition]:

@@ -61,10 +61,8 @@ def decide(
         return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
     if _hedged(site, claim):
         claim = replace(claim, intent=Intent.HEDGED)
-    others = site.others
-    if other := _supplier(site, claim.subject, others, mended) or next(
-        (each for each in others if promise((each,))), None
-    ):
+    others = _naming(site.others, claim.subject)
+    if other := _supplier(site, others, mended) or next((each for each in others if promise((each,))), None):
         return _too_early(site, claim, finding, other)
     edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
     sure = len(edits) == 1 and site.lines[line - 1].count(claim.subject) == 1
@@ -84,7 +82,7 @@ def made_later(site: Site, claim: Claim, home: Callable[[str], bool], mended: Ca
     `home` tells the paths where the name could be made.
     """
     makers = (each for path, readings in site.other_changes.items() if home(path) for each in readings)
-    other = _supplier(site, claim.subject, makers, mended)
+    other = _supplier(site, _naming(makers, claim.subject), mended)
     finding = Finding(claim, f"There is no `{claim.subject}` yet.", ())
     return _too_early(site, claim, finding, other) if other else None
 
@@ -122,11 +120,15 @@ def _hedged(site: Site, claim: Claim) -> bool:
     return any(cues.hedged(plain(each.masked), "") for each in nearby)
 
 
-def _supplier(site: Site, name: str, others: Iterable[Reading], mended: Callable[[Site], bool]) -> Reading | None:
+def _naming(readings: Iterable[Reading], subject: str) -> list[Reading]:
+    last = re.split(r"[./:]", subject.removesuffix(".js"))[-1]
+    return [each for each in readings if last in each.packet.text]
+
+
+def _supplier(site: Site, others: list[Reading], mended: Callable[[Site], bool]) -> Reading | None:
     """The first of these packets whose work would mend a finding."""
-    last = re.split(r"[./:]", name.removesuffix(".js"))[-1]
-    likely = (each for each in others if last in each.packet.text and each.changes)
-    return next((each for each in likely if mended(site.on(site.code.ground.with_changes(each.changes)))), None)
+    changing = (each for each in others if each.changes)
+    return next((each for each in changing if mended(site.on(site.code.ground.with_changes(each.changes)))), None)
 
 
 def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ruling:

@@ -45,11 +45,7 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
         claim = site.claim(
             imported.module if imported.name in (None, "*") else _bound_name(site, imported), imported.line
         )
-    if isinstance(module, Foreign):
-        ruling = _not_a_library(site, imported)
-    else:
-        ruling = rule_name(site, claim, look)
-    if ruling:
+    if ruling := _not_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
         yield ruling
 
 
