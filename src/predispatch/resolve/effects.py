@@ -65,7 +65,8 @@ def effects_of(code: Resolver, function: Symbol, arguments: Flags | None = None)
         caller, flags, above = pending.popleft()
         lines = _lines(code, caller.unit)
         chains += (Chain((*above, hop)) for hop in _unseen(lines, caller))
-        for call in (each for each in caller.definition.calls if can_run(lines, caller.definition, each.line, flags)):
+        calls = (*caller.definition.calls, *_properties(code, caller))
+        for call in (each for each in calls if can_run(lines, caller.definition, each.line, flags)):
             hops = (*above, Hop(caller, call.line, dotted(call.callee) or "a call"))
             for outcome in _outcomes(code, caller.unit, call):
                 if not isinstance(outcome, Symbol) or len(seen) >= FUNCTIONS:
@@ -86,6 +87,17 @@ def _lines(code: Resolver, unit: Unit) -> list[str]:
     return split_lines(unit.snippet.text) if unit.snippet else code.ground.lines(unit.path or "")
 
 
+def _properties(code: Resolver, function: Symbol) -> Iterator[Call]:
+    """Reading a property is a call too."""
+    unit, definition = function.unit, function.definition
+    for use in unit.facts.uses:
+        if isinstance(use, Member) and not use.called and definition.line <= use.line <= definition.end_line:
+            found = code.lookup(unit, use)
+            getter = found.symbols[0].definition if isinstance(found, Found) else None
+            if getter and any(last_name(each).endswith("property") for each in getter.decorators):
+                yield Call(use, (), use.line)
+
+
 def _unseen(lines: list[str], function: Symbol) -> Iterator[Hop]:
     """What may run although the body shows no call of it: a decorator's code, or the body behind a stub."""
     definition = function.definition
@@ -99,6 +111,10 @@ def _unseen(lines: list[str], function: Symbol) -> Iterator[Hop]:
 
 def _outcomes(code: Resolver, unit: Unit, call: Call) -> Iterator[Symbol | Medium | None]:
     """For each thing that a call may run: a function to follow, a write, or None if it cannot be told."""
+    if isinstance(call.callee, Member) and not call.callee.called:
+        found = code.lookup(unit, call.callee)
+        yield from found.symbols[:1] if isinstance(found, Found) else ()
+        return
     for option in options_of(callee(code, unit, call)) or (None,):
         if isinstance(option, Function):
             yield option.symbols[0] if option.symbols[0].planned else option.symbols[-1]
@@ -114,9 +130,10 @@ def _outcomes(code: Resolver, unit: Unit, call: Call) -> Iterator[Symbol | Mediu
             )
         else:
             yield from _in_library(code, unit, call, option)
-    # A function that is handed to another, as to `map` or a pool, may be run by it.
+    # A function that is handed to `map` or a pool is run. What else does with one cannot be told.
     given = (code.value(unit, each.value) for each in call.arguments if isinstance(each.value, Name | Member))
-    yield from (each.symbols[0] for each in given if isinstance(each, Function))
+    runs = last_name(call.callee) in library.RUNNERS
+    yield from (each.symbols[0] if runs else None for each in given if isinstance(each, Function))
 
 
 def _in_library(code: Resolver, unit: Unit, call: Call, option: Value | None) -> Iterator[Medium | None]:
@@ -131,14 +148,10 @@ def _in_library(code: Resolver, unit: Unit, call: Call, option: Value | None) ->
     )
     if name in library.OPENERS or (method == "open" and (not known or name.startswith("pathlib."))):
         places = [each.value for each in call.arguments if each.name is None][name in library.OPENERS :]
-        mode = next(
-            (each.value for each in call.arguments if each.name == "mode"), next(iter(places), Literal("", "r"))
-        )
-        spelled = (
-            _text(code, unit, mode, call.line).strip("\"'") if not isinstance(mode, Literal) else mode.string or ""
-        )
-        if not re.fullmatch(r"r[bt]?(?::\w*)?", spelled):
-            yield Medium.FILE if re.fullmatch(r"[rwaxbt+]{1,3}(?::\w*)?", spelled) else None
+        mode = next((each.value for each in call.arguments if each.name == "mode"), next(iter(places), Literal("'r'")))
+        spelled = _text(code, unit, mode, call.line)
+        if not re.fullmatch(r"['\"]r[bt]?(?::\w*)?.", spelled):
+            yield Medium.FILE if re.fullmatch(r"['\"][rwaxbt+]{1,3}(?::\w*)?.", spelled) else None
     elif medium := library.medium_of(name, receiver, text):
         yield medium
     elif not (

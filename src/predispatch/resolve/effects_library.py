@@ -38,6 +38,7 @@ _SQL_WRITE = re.compile(
 OPENERS = words(
     "open io.open codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile aiofiles.open os.fdopen"
 )
+RUNNERS = words("map filter sorted min max sort reduce starmap submit run_in_executor to_thread")
 # What these run or change cannot be seen from the call.
 _OPAQUE = re.compile(
     r"(?:subprocess|ctypes|socket|multiprocessing|threading|concurrent|importlib|tempfile|ftplib|dbm|runpy)\b"
@@ -71,7 +72,7 @@ def medium_of(name: str, receiver: str, text: str) -> Medium | None:
         return Medium.DATABASE
     if (
         last in ("add", "add_all", "merge", "flush", "delete")
-        and re.search(r"(?:^|_)(?:session|db)$|sqlalchemy|sqlmodel", f"{name} {receiver}")
+        and re.search(r"[ _](?:session|db)$|sqlalchemy|sqlmodel", f"{name} {receiver}")
         and not _HTTP.match(name)
     ):
         return Medium.DATABASE

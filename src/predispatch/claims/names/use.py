@@ -79,7 +79,7 @@ _BEFORE_CUES = tuple((re.compile(pattern), use) for pattern, use in _BEFORE)
 _AFTER_CUES = tuple((re.compile(pattern), use) for pattern, use in _AFTER)
 # "Update `retry_limit` docs" is about the docs.
 _OWN_SAKE = re.compile(
-    rf"$|[^a-z]|(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which|if|when|is|are|into|instead|before"
+    rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which|if|when|is|are|into|instead|before"
     r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged)\b"
 )
 _MAY_MAKE = re.compile(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")

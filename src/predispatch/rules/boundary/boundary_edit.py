@@ -1,9 +1,10 @@
 """Each file that a step changes is inside the boundary, and is not forbidden."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
-from predispatch.claims.file_names import is_source
+from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.goals import is_goal
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.names.mentions import Named, makes
@@ -14,6 +15,7 @@ from predispatch.core.claim import Claim, Intent
 from predispatch.core.ruling import Evidence, Ruling, held, violated
 from predispatch.ground.evidence import presence
 from predispatch.ground.ignore import ignored_by
+from predispatch.packet import whole
 from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.boundary.limits import entry_for, listing, may_change, why_not, widening
 from predispatch.rules.case import Case, Rule
@@ -21,6 +23,7 @@ from predispatch.rules.names.lookup import definitions
 from predispatch.rules.names.stated import about_the_tree, claim_of
 
 _VERBS = {Action.CREATE: "creates", Action.DELETE: "deletes", Action.MOVE: "moves"}
+_INSTRUCTS = re.compile(r"[\W\d]*+(?:step \d++\W++)?(?:in|update|modify|edit|extend|add|change|remove)\b", re.I)
 _ONLY_USES = re.compile(
     r"(?:\b(?:like|similar to|same as|using|via|mirroring|matching|following|calling|that (?:calls|uses))\b[^,;]{0,60}"
     r"|\b(?:with|for|around) (?:the )?¤(?: \w+)?|\([^()]*) (?:in|at|of|from)$"
@@ -92,22 +95,13 @@ def _is_shown(case: Case, change: Change, path: str, said: list[Mention]) -> boo
 
 def _worth_telling(case: Case, path: str, steps: list[Mention]) -> bool:
     """An open list is often loose. It misleads when a step plainly edits a real source file that it leaves out."""
-    plain_edit = any(each.stance.action is Action.EDIT and each.stance.intent is Intent.PRESUMED for each in steps)
-    listed = any(each.rpartition("/")[2] == path.rpartition("/")[2] for each in case.reading.boundary.paths)
-    opens = any(
-        re.match(
-            r"[\W\d]*(?:step \d+\W+)?(?:in|update|modify|edit|extend|add|change|remove)\b", each.sentence.masked, re.I
-        )
-        for each in steps
-    )
-    return (
-        case.reading.boundary.listed
-        and plain_edit
-        and opens
-        and not listed
-        and is_source(path)
-        and case.tree.is_file(path)
-    )
+    boundary, name = case.reading.boundary, posixpath.basename(path)
+    # A list in a document without tasks is seldom meant to cover all of it.
+    if not boundary.listed or case.packet.format == whole.FORMAT or name in map(posixpath.basename, boundary.paths):
+        return False
+    edits = (each for each in steps if each.stance.action is Action.EDIT and each.stance.intent is Intent.PRESUMED)
+    plainly = any(_INSTRUCTS.match(each.sentence.masked) and not each.stance.listed for each in edits)
+    return plainly and is_source(path) and not is_test(path) and case.tree.is_file(path)
 
 
 def _by_name(case: Case, named: Named, seen: set[str]) -> Iterator[Ruling]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from predispatch.claims.effects import find_no_writes
 from predispatch.claims.names.mentions import names_in
 from predispatch.claims.names.tokens import NameToken
 from predispatch.claims.names.use import Use
@@ -101,6 +102,9 @@ def _rework(case: Case, chain: Chain, wanted: bool) -> Excerpt | None:
         if hops and wanted and reading is case.reading:
             change = touched[hops[0].caller.unit.path or ""]
             return Excerpt(change.source, change.line, change.quote)
+        pledged = (each.named for each in find_no_writes(reading)) if hops and reading is not case.reading else ()
+        if named := next((each for each in pledged if each.name == chain.hops[0].caller.definition.name), None):
+            return Excerpt(reading.packet.source, named.line, named.sentence.quote)
         if found := _changing(reading, [hop.caller.definition.name for hop in hops]):
             return found
     return None
@@ -110,7 +114,7 @@ def _changing(reading: Reading, names: Iterable[str]) -> Excerpt | None:
     wanted, source = set(names), reading.packet.source
     for named in names_in(reading) if wanted else ():
         reworks = named.use in (Use.CHANGED, Use.REMOVED, Use.MADE) or (
-            named.use is not Use.USED and _REWORKS.search(named.before[-60:] + named.after[:20])
+            named.use is not Use.USED and _REWORKS.search(f"{named.before[-60:]} {named.after[:20]}")
         )
         if named.name in wanted and reworks:
             return Excerpt(source, named.line, named.sentence.quote)

@@ -69,7 +69,7 @@ def _stretches(case: Case, path: str, parts: list[str]) -> list[Stretch]:
         if not each.planned
     ]
     if not spans:  # another language, or something local
-        spans = [(at, _block_end(lines, at)) for at in used if lookup.defining(name).search(lines[at - 1])]
+        spans = [(at, _block_end(lines, at)) for at in used if lookup.declaring(name).search(lines[at - 1])]
     defined = [Stretch(_top(lines, first), first, last, True) for first, last in spans]
     outside = (at for at in used if not any(each.top <= at <= each.last for each in defined))
     return defined + [Stretch(at, at, at, False) for at in outside if not (exact and len(parts) > 1)]
