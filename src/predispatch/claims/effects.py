@@ -21,13 +21,14 @@ _ANYTHING = (
     rf"|(?:(?:to|on|in|into) )?(?:(?:the|any|a) )?{_PLACE}\b))"
 )
 _CLAIM = re.compile(
-    rf"(?:\b(?:is|are|be|stays?|remains?|being) (?:an? |still |already |now |\w+ and )?"
+    rf"(?:\b(?:is|are|be|stays?|remains?|being) (?:an? |both |all |still |already |now |\w+ and )?"
     rf"|^[(—–:,-] ?(?:an? )?){_PURE}(?![\w-])(?! (?:python|js|go|rust|css))"
     rf"|\b(?:not|never|n't|cannot|without|nor|neither) (?:itself |ever |yet )?{WRITES}{_ANYTHING}"
     rf"|n't {WRITES}{_ANYTHING}|\b(?:not|never|without|\w+n't) (?:touch|hitt?|modify|chang|creat)(?:e?s|e"
     rf"|ing)? (?:the |any )?{_PLACE}\b"
     rf"|\b{WRITES} (?:nothing|no {_PLACE})\b|\bnothing (?:is|gets) {WRITES}\b(?! (?:until|unless|before|if|when))"
-    rf"|\b(?:no|without(?: any)?|not have any) (?:side[- ]effects?|i/o|io\b|(?:{_PLACE} )?writes"
+    rf"|\b(?:no|without(?: any)?|not have any) (?:\w+ )?(?:writing|changes (?:on|to) (?:the )?{_PLACE}"
+    rf"|side[- ]effects?|i/o|io\b|(?:{_PLACE} )?writes"
     rf"|{_PLACE} (?:i/o|access)|persistence)"
     rf"|\bonly \w+s (?:[\w']+ ){{0,4}}in[- ]memory|\bin[- ]memory only|\bleaves the {_PLACE} (?:untouched|alone)"
 )

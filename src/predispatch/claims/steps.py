@@ -20,7 +20,8 @@ from predispatch.core.text import clip
 from predispatch.packet.block import Shape
 
 _CHECKS = re.compile(
-    r"\b(?:validat\w*|verif\w+|check\w*|approv\w+|vet|sanity|audit\w*|is valid|lint|inspect\w*|review|reject\w*"
+    r"\b(?:validat\w*|verif\w+|check\w*|approv\w+|vet|sanity|audit\w*|is valid|lint|inspect\w*|ensure|make sure"
+    r"|confirm|assert|review|reject\w*"
     r"|(?:raise|abort|fail|stop|refuse|bail)\w* (?:\S+ ){0,2}(?:if|unless|when))\b"
 )
 # Writing a test and committing the work are the worker's steps, not the program's.
@@ -33,7 +34,7 @@ _BUILDS = re.compile(
     r"\b(?:build|creat|mak|assembl|comput|prepar|render|pars|construct|generat|compos|compil|draft|deriv|produc"
     r"|collect|load|get|obtain|transform|calculat|aggregat|plan)"
 )
-_RESULT_OF = re.compile(r"\b(?:(?:result|output|value)s? (?:of|from)|what|(?:returned|built|made) by)$")
+_RESULT_OF = re.compile(r"\b(?:(?:result|output|value)s? (?:of|from)|what|that|(?:returned|built|made) by)$")
 _BREAK = re.compile(
     r"[,;]|→|->|\b(?:and )?(?:only )?then\b|\band\b|\b(?=before|after|until|unless|once)|\bfinally\b|\bfollowed by\b",
     re.I,
@@ -168,6 +169,8 @@ def _clauses(sentence: Sentence, names: list[Named]) -> list[Step]:
             r"after (?:that|which|this)", steps[at].words
         ):
             steps[at - 1], steps[at] = steps[at], steps[at - 1]
+    if len(steps) > 1 and steps[0].words.startswith("before"):
+        steps = [*steps[1:], steps[0]]
     return [each for step in steps for each in _unnested(step)]
 
 

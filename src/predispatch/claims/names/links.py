@@ -5,7 +5,7 @@ import re
 from predispatch.claims.names.tokens import FIELD_NOUN, NOUN
 
 _ASIDE = r"(?:\([^()¤]{0,60}\) ?)?"
-JOINED = re.compile(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))(?: (?:a|an|the))?")
+JOINED = re.compile(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))(?: an?)?")
 
 _STATE = r"defined|declared|implemented|located|found|lives?|sits?|resides?|exists?|exported|starts?|starting|begins?"
 _NAME_TO_PLACE = re.compile(
@@ -15,9 +15,10 @@ _NAME_TO_PLACE = re.compile(
     r"(?: the)?(?: (?:file|module))? ?[~(]?"
 )
 _PLACE_TO_NAME = re.compile(
-    r"\)? ?(?:(?P<mark>[(—–:→-]|--|'s)|(?:(?:already|currently) )?"
-    r"(?P<state>defines|declares|exports|has|contains|holds|provides|implements|is))"
-    rf"(?: ?(?:in|inside)\b)?(?: ?(?:the|an?)\b)?(?: ?existing)?(?: ?{NOUN})?"
+    r"\)? ?(?:(?P<mark>[(—–:→,-]|--|'s)|(?:(?:already|currently) )?"
+    r"(?P<state>defines|declares|exports|exposes|has|contains|holds|provides|implements|is))"
+    rf"(?: ?(?:in|inside|update|modify|change|extend|fix|refactor|edit)\b)?(?: ?(?:the"
+    rf"|an?)\b)?(?: ?existing)?(?: ?{NOUN})?"
 )
 _FILE_TO_LINE = re.compile(r"[,(]? ?\(?(?:(?:starting|currently) )?(?:(?:at|on) ?)?(?:around|about|near)? ?~?")
 

@@ -136,7 +136,17 @@ def _owner(sentence: Sentence, run: list[NameToken], every: list[NameToken]) -> 
     for kind in [each for each in types if each.end <= start][:-3:-1]:
         if link := links.type_to_member(plain(sentence.masked[kind.end : start])):
             return kind, links.speaks_of_members(around) or link["verb"] in ("'s", "has", "carries")
-    return None, False
+    return _listed_under(sentence) if not start and sentence.first else (None, False)
+
+
+def _listed_under(sentence: Sentence) -> tuple[NameToken | None, bool]:
+    """For the items under "`Settings` has these fields:", and the like."""
+    lead = "".join(sentence.block.leads[:1])[-300:]
+    tokens = (parse_name(each) for each in re.findall(r"`([^`]++)`", lead))
+    types = [each for each in tokens if each and _may_own(each)]
+    return (
+        (types[0], True) if len(types) == 1 and lead.endswith(":") and links.speaks_of_members(lead) else (None, False)
+    )
 
 
 def _module_of(sentence: Sentence, run: list[NameToken], every: list[NameToken], before: str) -> NameToken | None:

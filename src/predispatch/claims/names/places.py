@@ -58,7 +58,8 @@ def whereabouts(
     preceding = next((each for each in reversed(files) if each.token.end <= start), None)
     if preceding:
         own = next((each for each in cited if each.file is preceding and _adjoins(sentence, preceding, each)), None)
-        if link := links.place_to_name(gap(max(preceding.token.end, own.end if own else 0), start)):
+        link = links.place_to_name(gap(max(preceding.token.end, own.end if own else 0), start))
+        if link and (link["mark"] != "," or (own and gap(0, preceding.token.start) == "in")):
             said = (
                 link["state"] not in (None, "is") or link["mark"] == "'s" or (bool(own) and not preceding.stance.action)
             )

@@ -23,7 +23,9 @@ _REST = re.compile(
     r"\??(?:: ?[^=]{1,120}?| [\w.*\[\]]{2,40}(?= ?=))?(?: ?==? ?(?P<value>.{1,200}?))?;?| ?\{(?P<fields>.*)\}"
 )
 _BARE = re.compile(rf"(?<![\w/.@$#<\\-])(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])")
-_CODE_LIKE = re.compile(r"[^\W_]_++[^\W_]|^_[a-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w")
+_CODE_LIKE = re.compile(
+    r"[^\W_]_++[^\W_]|^_[a-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
+)
 _CALLED_A_TYPE = re.compile(r" (?:class|dataclass|struct|interface|enum|trait)\b")
 _LITERALS = words("true false none null nil undefined self this cls")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -62,6 +64,7 @@ def is_code_like(name: str) -> bool:
 
 def parse_name(text: str, start: int = 0, end: int = 0) -> NameToken | None:
     """The name that a code span is about, if it is no more than a name, a call or a declaration."""
+    text = text.replace("().", ".", 1)  # the function stands for its result
     found = _SPAN.fullmatch(text) if len(text) < 600 else None
     if not found or re.split(r"\.|::|#", found["name"])[-1].lower() in (*_LITERALS, "crate"):
         return None

@@ -39,7 +39,7 @@ _BEFORE = (
     (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|{_CLAUSE}(?:create|introduce){_ANY}$", Use.NEW),
     (rf"\b(?:there (?:is|are)|has|have|exists?) (?:currently |still |yet )?no(?: existing)?{_KIND}$", Use.ABSENT),
     (rf"\b(?:lacks|(?:does not|doesn't) (?:yet |currently )?(?:have|define)){_ANY}$", Use.ABSENT),
-    (rf"{_CLAUSE}(?:remove|delete|drop|rename|move|inline){_THE}$", Use.REMOVED),
+    (rf"{_CLAUSE}(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
     (rf"{_CLAUSE}(?:{_CHANGES}){_THE}$", Use.CHANGED),
     (rf"\b(?:calls?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
     (rf"{_CLAUSE}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
@@ -79,11 +79,16 @@ _BEFORE_CUES = tuple((re.compile(pattern), use) for pattern, use in _BEFORE)
 _AFTER_CUES = tuple((re.compile(pattern), use) for pattern, use in _AFTER)
 # "Update `retry_limit` docs" is about the docs.
 _OWN_SAKE = re.compile(
-    rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which|if|when|is|are|into|instead|before"
+    rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which"
+    rf"|if|when|is|are|into|instead|before"
     r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged)\b"
 )
 _MAY_MAKE = re.compile(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
 _NO_CLAIMS = re.compile(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
+_BESIDE = re.compile(
+    rf"{_CLAUSE}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
+    rf"|(?:logic|handling|check|call) in)(?: the)?$"
+)
 _OR_MAKE = re.compile(r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\bif (?:\S+ ){0,3}not\b")
 
 
@@ -97,6 +102,8 @@ def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use
         lead = cues.unnumbered(over[0].rpartition(". ")[2]).rstrip(": ")
         words = re.sub(r" (?:the following|these)\b", " the", lead) if _MAY_MAKE.search(lead) else ""
     led = next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None)
+    if led is None and token.called and _BESIDE.search(words) and after.startswith(("in ¤", "(¤")):
+        led = Use.EXISTING
     noted = next((use for pattern, use in _AFTER_CUES if pattern.search(after[:160])), None)
     use = led if noted is None or (noted is Use.EXISTING and led in (Use.CHANGED, Use.REMOVED)) else noted
     if use in MAKING:

@@ -13,12 +13,13 @@ _STATED = re.compile(
     r"(?: constant)?(?: (?:in|at|from) (?:`[^`]++`|\S*\.[a-z]\S*+)"
     r"| \((?:`[^`]++`|[^\s()]*\.[a-z]\S*)\))?,? ?(?:which )?"
     r"(?P<link>(?:(?:is|are) )?(?:currently|already|still|now|today) (?:is |set to |equals )?|is (?:set to |fixed at )?"
-    r"|equals |==? ?|defaults to |has (?:the |a )?(?:value|default) (?:of )?|(?:must|should) (?:be|equal) |of |from "
+    r"|at its current value of |equals |==? ?|defaults to |has (?:the |a )?(?:value|default) (?:of )?"
+    r"|(?:must|should) (?:be|equal) |of |from "
     r"|to "
     rf"|\((?:currently |now |value |default:? |= ?)?){_VALUE}",
     re.I,
 )
-_NOW = re.compile(r"currently|already|still|today|from")
+_NOW = re.compile(r"current|already|still|today|from")
 _SETS = re.compile(r"\b(?:set|sets|setting|make|with|when|if|pass|to|export|override|use|using|so|ensure)\b")
 _WORDS = ("in", "to", "and", "by", "so", "at", "for", "as", "which", "but", "today", "now", "on")
 

@@ -51,7 +51,7 @@ def owners_of(case: Case, goal: Goal, named: Named, beside: Sequence[Named]) -> 
         return []
     # A name that is nowhere yet, in a sentence about a typed config, is one of its fields.
     words = {*re.findall(r"[A-Z]\w+", named.sentence.text), *(part for each in beside for part in each.token.parts)}
-    titles = sorted(word for word in words if CONFIG_TYPE.fullmatch(word))
+    titles = sorted(word for word in words if CONFIG_TYPE.fullmatch(word) and _is_source(word, named.sentence.text))
     found = [each for title in titles for each in types_called(case, title, path)] if not named.token.called else []
     if not found and (
         _IN_CONFIG.search(named.after)
@@ -62,6 +62,20 @@ def owners_of(case: Case, goal: Goal, named: Named, beside: Sequence[Named]) -> 
     return found if found and (membership(case, found, named.name).found or not _is_known(case, named)) else []
 
 
+def _is_source(title: str, text: str) -> bool:
+    """Whether a sentence has values come from a type, or has the type hold them."""
+    lead = re.search(rf"\b(?:from|on|of|in|via|through|off|by) (?:[\w']+ ){{0,3}}`?(?:[\w.]+\.)?{title}\b", text)
+    holds = re.search(
+        rf"{title}`?(?:'s|:| \(| (?:must |should |now )?(?:is the|ha|carr|expos|gain|includ|defin|hold|provid|contain"
+        rf"|accept))",
+        text,
+    )
+    return bool(holds) or (
+        lead is not None
+        and not re.search(r"\b(?:not|never|rather than|instead of)(?: \w+){0,2} $", text[: lead.start()])
+    )
+
+
 def _may_be_field(case: Case, named: Named) -> bool:
     if named.owned:
         return True
@@ -69,7 +83,7 @@ def _may_be_field(case: Case, named: Named) -> bool:
         return False
     found = lookup.definitions(case, named.name)
     subject = not named.before and re.match(
-        r"(?:reads|takes|uses|gets|returns|loads|builds|honou?rs|retries)\b", named.after
+        r"(?!is|comes|lives|belongs|defaults|controls|sets|limits)[a-z]+s\b(?! (?:on|of|from|in)\b)|reads", named.after
     )
     return (
         not subject

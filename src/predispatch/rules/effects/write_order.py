@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from predispatch.claims.steps import find_early_calls
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Ruling
+from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.effects import is_preparation
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.effects.chains import Question, rule_on_writes
@@ -14,9 +14,6 @@ _CONSEQUENCE = " The steps call it before the check and write only afterwards, s
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    # A plan's steps are mostly what its worker does in turn, not what its program will.
-    if not (case.packet.native or any(each.path.endswith(".py") for each in case.reading.mentions)):
-        return
     seen = set()
     for call in case.found(find_early_calls):
         if call.token.last not in seen:
@@ -24,7 +21,10 @@ def check(case: Case) -> Iterator[Ruling]:
             claim = Claim(subject=call.token.text, line=call.line, quote=call.quote)
             path = path_said(call.named) if call.named else None
             question = Question(claim, call.token, path, lambda chain: not is_preparation(chain), _CONSEQUENCE)
-            yield from filter(None, [rule_on_writes(case, question)])
+            ruling = rule_on_writes(case, question)
+            # A plan's steps are often what its worker does in turn, so a doubt about them would only be noise.
+            if ruling and (case.packet.native or ruling.status is not Status.UNVERIFIABLE):
+                yield ruling
 
 
 RULE = Rule(

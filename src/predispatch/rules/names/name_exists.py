@@ -127,7 +127,7 @@ def _is_harmless(named: Named, meant: str | None) -> bool:
     respelled = meant is not None and meant.strip("_").lower() == named.name.strip("_").lower()
     return (
         respelled
-        or (named.use is Use.REMOVED and "renam" not in named.before)
+        or (named.use is Use.REMOVED and not re.search("renam|replac", named.before))
         or (named.use is Use.MENTIONED and not named.token.quoted)
     )
 
@@ -148,7 +148,8 @@ def _is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     if named.use in _FIRM and not placed and _planned_elsewhere(case, named):
         return False
     if named.use in _FIRM:
-        return placed or native or named.token.called or bool(named.noun) or not named.name.islower()
+        said = named.use is Use.EXISTING and named.token.quoted
+        return placed or native or said or named.token.called or bool(named.noun) or not named.name.islower()
     if named.use is Use.USED and not placed:
         return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
     return placed

@@ -39,7 +39,7 @@ def types_called(case: Case, holder: str, path: str | None = None) -> list[Type]
     declared = _declared(code, [*case.found(packet_files), *filter(None, [path])], holder)
     if declared or not case.packet.native:
         return declared
-    homes = [each.unit.path or "" for each in everywhere(case, holder) if each.definition.sort is Sort.VARIABLE]
+    homes = [each.unit.path or "" for each in everywhere(case, holder) if each.definition.sort is not Sort.FIELD]
     title = "".join(part[:1].upper() + part[1:] for part in holder.split("_"))
     return _declared(code, homes, holder) or _types(code, definitions(case, title))
 
@@ -57,7 +57,8 @@ def _declared(code: Resolver, paths: list[str], name: str) -> list[Type]:
             annotations = (each.type for function in every for each in function.parameters if each.name == name)
             bound = (*unit.facts.scopes[0].names.get(name, ()), *(each for each in every if each.name == name))
             local = (each for scope in unit.facts.scopes[1:] for each in scope.names.get(name, ()))
-            values = [code.instance(unit, each) for each in annotations]
+            results = (each.type for each in every if each.name == name and each.sort is Sort.FUNCTION)
+            values = [code.instance(unit, each) for each in (*annotations, *results)]
             values += (code.settle(Found((Symbol(unit, each),))) for each in [*bound, *local][:20])
             found += (
                 Type(each.symbols) for value in values for each in options_of(value) if isinstance(each, Instance)
