@@ -120,6 +120,6 @@ def _exists(case: Case, goal: Goal, claim: Claim, named: Named) -> Ruling | None
         evidence = (presence(case.before, decided[0]),)
         return rule_on_need(case, Need(claim, f"Nothing defines `{name}`", f"adds `{name}`", decided, evidence, name))
     home = next((each for each in case.reading.boundary.paths if is_source(each) or "." not in each[-6:]), None)
-    if home and named.token.quoted:
+    if home and named.token.quoted and len(named.token.parts) == 1:
         return held(claim, f"`{name}` is not there yet, and this task may add it in `{home}`.", entry_for(case, home))
     return None

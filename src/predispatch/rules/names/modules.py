@@ -29,7 +29,7 @@ def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Rulin
     files = _files_of(ground, holder) if exported and holder not in sys.stdlib_module_names else []
     if found := next(filter(None, (held_in_file(case, claim, name, path) for path in files)), None):
         return found
-    if not files or len(files) > _MOST_FILES or not all(map(ground.origin, files)) or _is_a_value(case, named, holder):
+    if not files or len(files) > _MOST_FILES or not any(map(ground.origin, files)) or _is_a_value(case, named, holder):
         return None
     if found := promised(case, claim, name, named):
         return found
