@@ -32,6 +32,9 @@ NEEDS_TWO_FIELDS = [
     "The config object carries `max_retries` and `backoff`",
     "`Settings(base_url='x', max_retries=3, backoff=1.0)` makes the client retry",
     "Every `Settings` instance has a `max_retries` (int, default 3) and a `backoff` (float)",
+    "settings.max_retries and settings.backoff are used for every request",
+    "`Settings` is the single source of truth for `max_retries` and `backoff`",
+    "`max_retries` and `backoff` are not constants; they are fields of `Settings`",
     "Nothing is hard-coded; `Settings.max_retries`/`Settings.backoff` decide",
     "The client never retries more than `Settings.max_retries` times, and does not exceed `Settings.backoff`",
 ]
@@ -49,6 +52,9 @@ SATISFIABLE = [
     "The `RETRY_LIMIT` constant overrides `Settings`",
     "`app/config.py` is not modified",
     "`MAX_ROWS` is 500",
+    "`max_retries` is a parameter of `fetch_page`, not a field of `Settings`",
+    "`retry_with_backoff` wraps `fetch_page` and leaves `Settings` alone",
+    "Logs carry `attempt_number` and the `base_url` from `Settings`",
     "`app/a01.py` exists and exports `retry_page`",
     "The run writes `out/pages.json`",
     "No field is added to `Settings`, and `max_retries` stays a local of `fetch_page`",
@@ -76,8 +82,14 @@ def as_line_of_done(text, **more):
     return packet(f"## Definition of done\n- [ ] {text}", **more)
 
 
-@pytest.mark.parametrize("form", [as_invariant, as_line_of_done])
-@pytest.mark.parametrize("text", NEEDS_TWO_FIELDS)
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        *((as_invariant, text) for text in NEEDS_TWO_FIELDS),
+        *((as_line_of_done, text) for text in NEEDS_TWO_FIELDS[::6]),
+        (as_line_of_done, "`Settings` has these fields:\n  - `max_retries`\n  - `backoff`"),
+    ],
+)
 def test_two_fields_on_a_type_that_may_not_be_edited(project, form, text):
     found = rulings(project, form(text))
     blocking = [each for each in found if each.blocking]

@@ -23,6 +23,8 @@ ORDERS = [
     "```python\nreport = {f}(rows)\nif validate_report(report):\n    write_report(report)\n```",
     "Write `publish(rows)`, which builds the report with `{f}`, validates it and then writes it.",
     "1. Build the report by calling `app.report.{f}`.\n2. Raise if it has no rows.\n3. Save it.",
+    "Before writing, validate the report that `{f}` returns.",
+    "1. Construct it via `report.{f}(rows)`\n2. Ensure it is non-empty\n3. Persist it",
     "Build the report in memory with `{f}`, then save it.",
 ]
 DENIALS = [
@@ -39,6 +41,8 @@ DENIALS = [
     "`{f}` only builds the report in memory.",
     "Call `{f}`. It does not write to disk.",
     "`{f}` is read-only.",
+    "`{f}` makes no changes on disk.",
+    "`{f}` has no observable side effects.",
     "Calling `{f}` performs no I/O.",
     "`{f}` must not write any files.",
     "Nothing is written by `{f}`.",

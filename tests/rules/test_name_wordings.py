@@ -21,6 +21,8 @@ FALSE = {
         "Extend the function `get_page`.",
         "There is already a `get_page` function in `app/client.py`.",
         "Use the `get_page` helper.",
+        "Replace `get_page()` with a retrying version.",
+        "Insert the call after `get_page()` in `app/client.py`.",
     ],
     "name-exists fetch_pages": ["Call `fetch_pages()` for each URL.", "It then calls `fetch_pages(url)`."],
     "name-exists assemble": ["`assemble()` lives in `app/store.py`.", "Use `assemble` from `app/store.py`."],
@@ -97,6 +99,7 @@ TRUE = [
     "Use `asyncio.gather` and `functools.partial()`.",
     "Call `read_csv()` on the file.",
     "Do not call `get_page`.",
+    "Write a tiny helper `get_page(url)` in `app/client.py`.",
     "Update `get_page` if it exists, or else create it.",
     "Use a name such as `get_page`.",
     "Update the GitHub workflow and the PostgreSQL notes.",
@@ -172,3 +175,13 @@ def test_one_clear_answer_is_offered_as_an_edit(project, text, old, new):
 def test_a_claim_can_be_stated_in_a_table(project, table, expected):
     found = rulings(project, packet(header=f"[[claims]]\n{table}"))
     assert alarms(found) == ({f"blocks {expected}"} if expected else set()), listing(found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["`a_b` and " * 1900, "update a_b " * 1700, "a_b(" * 4900, "`Settings` has " * 1300, "validate, then write " * 900],
+    ids=lambda text: text[:12],
+)
+def test_a_paragraph_of_nothing_but_names_is_read_to_its_end(project, text):
+    found = rulings(project, packet(f"{text}\n\nUpdate `get_page`."))
+    assert "blocks name-exists get_page" in alarms(found)

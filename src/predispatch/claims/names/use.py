@@ -41,6 +41,8 @@ _BEFORE = (
     (rf"\b(?:lacks|(?:does not|doesn't) (?:yet |currently )?(?:have|define)){_ANY}$", Use.ABSENT),
     (rf"{_CLAUSE}(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
     (rf"{_CLAUSE}(?:{_CHANGES}){_THE}$", Use.CHANGED),
+    (rf"\b(?:extend|augment|update)\w* ¤(?: {NOUN})? with{_ANY}$|\ban? (?:\w+ )?(?:helper|function|class)$", Use.MADE),
+    (rf"\b(?:(?:patterns?|style|approach) (?:of|from|in|as)|same as|similar to|see|follow(?:ing)?){_THE}$", Use.USED),
     (rf"\b(?:calls?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
     (rf"{_CLAUSE}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
     (rf"\b(?:existing|pre-?existing){_KIND}$|\bre-?us(?:e|es|ing){_THE}$|\bthe current{_KIND}$", Use.EXISTING),

@@ -66,7 +66,8 @@ def _is_source(title: str, text: str) -> bool:
     """Whether a sentence has values come from a type, or has the type hold them."""
     lead = re.search(rf"\b(?:from|on|of|in|via|through|off|by) (?:[\w']+ ){{0,3}}`?(?:[\w.]+\.)?{title}\b", text)
     holds = re.search(
-        rf"{title}`?(?:'s|:| \(| (?:must |should |now )?(?:is the|ha|carr|expos|gain|includ|defin|hold|provid|contain"
+        rf"{title}`?(?:'s|:|\.\w+` (?:and|or) `\.| \("
+        rf"| (?:must |should |now )?(?:is the|ha|carr|expos|gain|includ|defin|hold|provid|contain"
         rf"|accept))",
         text,
     )

@@ -32,6 +32,9 @@ from predispatch.rules.names.stated import (
 )
 from predispatch.syntax.languages import language_of
 
+_IS_THERE = re.compile(
+    r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)"
+)
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 
@@ -124,12 +127,9 @@ def _missing(
 
 def _is_harmless(named: Named, meant: str | None) -> bool:
     """What is to be removed is gone already, or the worker will find it under a spelling that hardly differs."""
-    respelled = meant is not None and meant.strip("_").lower() == named.name.strip("_").lower()
-    return (
-        respelled
-        or (named.use is Use.REMOVED and not re.search("renam|replac", named.before))
-        or (named.use is Use.MENTIONED and not named.token.quoted)
-    )
+    if meant is not None and meant.strip("_").lower() == named.name.strip("_").lower():
+        return True
+    return named.use is Use.REMOVED and not re.search("renam|replac", named.before)
 
 
 def _planned_elsewhere(case: Case, named: Named) -> bool:
@@ -152,7 +152,9 @@ def _is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
         return placed or native or said or named.token.called or bool(named.noun) or not named.name.islower()
     if named.use is Use.USED and not placed:
         return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
-    return placed
+    # A design may say "`load` in `path`" of what it is about to write.
+    stated = named.where.citation or _IS_THERE.search(f"{named.before[-20:]} ¤ {named.after[:30]}")
+    return placed and (native or named.use is Use.USED or bool(stated))
 
 
 def _in_other_file(case: Case, claim: Claim, reason: str, path: str, named: Named | None, hit: Excerpt) -> Ruling:
