@@ -9,6 +9,7 @@ from predispatch.core.text import words
 
 _PYTHON = re.compile(r"python[\d.]*(?:\.exe)?|py")
 _INSTALLED = re.compile(r"(?:^|/)(?:\.?venv[\w-]*|\.?env|node_modules|usr|local|go|\.cargo)/(?:\.?bin|Scripts)/[^/]+$")
+_NOT_LITERAL = re.compile(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|^[A-Z]+_[A-Z_]+(?:/|$)|path/to|\b(?:X{3,}|x{3,}|N{2,})\b")
 _UV = words(
     "--with --with-requirements --with-editable --extra --group --only-group --no-group --package --project "
     "--directory --python -p --env-file --from --index"
@@ -95,8 +96,4 @@ def launched(given: Sequence[str]) -> tuple[Arguments, tuple[str, ...]] | None:
 
 def is_literal(word: str) -> bool:
     """Whether a word means itself, with no variable, glob or placeholder in it."""
-    return (
-        bool(word)
-        and re.search(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|^[A-Z]+_[A-Z_]+(?:/|$)|path/to|\b(?:X{3,}|x{3,}|N{2,})\b", word)
-        is None
-    )
+    return bool(word) and _NOT_LITERAL.search(word) is None

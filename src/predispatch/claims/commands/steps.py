@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from predispatch.claims.commands.folders import LOST, Folder, Move, move
 from predispatch.claims.commands.purpose import Purpose, purpose_of
@@ -50,7 +51,11 @@ class Step:
     def line(self) -> int:
         return self.script.line + self.statement.line
 
-    @property
+    @cached_property
+    def enters(self) -> bool:
+        return any(each.move for each in self.calls)
+
+    @cached_property
     def quote(self) -> str:
         sentence = self.script.sentence
         return sentence.quote if sentence else clip(mask(" ".join(self.statement.text[:2000].split())), 400)

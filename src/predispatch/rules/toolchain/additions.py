@@ -46,7 +46,8 @@ def text_of(reading: Reading) -> str:
 
 
 def added_by(readings: Iterable[Reading], addition: Addition) -> tuple[Reading, Excerpt] | None:
-    loose = re.split("[-_.]", addition.name.lower())[0]
+    # The part that is there however the name is spelled, and in whichever namespace.
+    loose = max(re.split("[-_.]", addition.name.lower().rpartition(":")[2]), key=len)
     for reading in readings:
         if loose in text_of(reading) or reading.packet.supplied:
             for excerpt in _signs(reading, addition):

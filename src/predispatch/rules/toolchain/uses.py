@@ -42,7 +42,7 @@ class Site:
     @property
     def placed(self) -> bool:
         """Whether its folder is beyond doubt. A plan often leaves out a `cd` that its reader is meant to supply."""
-        own_cd = self.call.folder.entered and any(each.move for each in self.step.calls)
+        own_cd = self.call.folder.entered and self.step.enters
         return own_cd or self.stated is not None or (self.case.packet.native and self.step.purpose.ordered)
 
 
