@@ -60,6 +60,13 @@ def test_a_repair_made_while_moving_is_followed(repo):
     assert backtest(repo)["sent_back"] == []
 
 
+def test_cutting_out_a_false_task_is_a_repair(repo):
+    repo.commit({**APP, PATH: PLAN + "\n### Task 3: Check\n\nRead `src/app.py`.\n"})
+    repo.commit({PATH: PLAN.partition("### Task 2")[0] + "### Task 2: Check\n\nRead `src/app.py`.\n"})
+    assert cases(repo) == [(f"{PATH}#2", "recut", "ready", True)]
+    assert backtest(repo)["sent_back"] == []
+
+
 def test_another_defect_than_the_repaired_one_earns_no_credit(repo):
     repo.commit({**APP, "packets/A01.md": native(body=f"{FALSE_BODY} Make it 4.")})
     repo.commit({"packets/A01.md": native(body=f"{FALSE_BODY} Make it 5.")})

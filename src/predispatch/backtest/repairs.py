@@ -24,17 +24,31 @@ class Edited:
     repaired: list[Pair]
     added: list[Packet]
     kept: list[Pair]  # every packet that is in both versions
+    dropped: list[Pair]  # a task that was cut out, and the one that now stands in its place
 
 
 def compare(old: Plan | None, new: Plan) -> Edited:
     if old is None:
-        return Edited([], list(new.packets), [])
+        return Edited([], list(new.packets), [], [])
     pairs = _paired(old, new)
     open_ = [(before, after) for before, after in pairs if not before.done and before.sha256 != after.sha256]
     repaired = [pair for pair in open_ if _is_repair(_own(pair[0]), _own(pair[1]), finished=pair[1].done)]
     repaired += _with_context_repaired(open_, repaired)
     matched = {after for _, after in pairs}
-    return Edited(repaired, [each for each in new.packets if each not in matched], pairs)
+    return Edited(repaired, [each for each in new.packets if each not in matched], pairs, _dropped(old, new, pairs))
+
+
+def _dropped(old: Plan, new: Plan, pairs: list[Pair]) -> list[Pair]:
+    """A tracker's entries have no places, so one that is deleted has no successor."""
+    successor, found = dict(pairs), []
+    place = {packet: at for at, packet in enumerate(new.packets)}
+    following = 0
+    for packet in old.packets:
+        if packet in successor:
+            following = place[successor[packet]] + 1
+        elif not packet.done and not packet.rendered_from:
+            found.append((packet, new.packets[min(following, len(new.packets) - 1)]))
+    return found
 
 
 def _with_context_repaired(pairs: list[Pair], repaired: list[Pair]) -> list[Pair]:

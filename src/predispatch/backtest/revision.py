@@ -69,21 +69,24 @@ def _outcome(past: Past, assessor: Assessor, revision: Revision) -> Outcome:
         return Outcome()
     edited = compare(old_shelf.plan_if_sound(revision.old_path) if revision.old_path else None, plan)
     outcome = Outcome(kept={after.id: before.id for before, after in edited.kept})
-    befores = past.assess(assessor, old_shelf, [before for before, _ in edited.repaired])
-    afters = past.assess(assessor, new_shelf, [after for _, after in edited.repaired])
-    for before, after in zip(befores, afters, strict=True):
-        named, packet = _mended(before, after), after.packet
-        verdicts = str(before.verdict), str(after.verdict)
+    pairs = [*edited.repaired, *edited.dropped]
+    # A repair to the preamble, or to an earlier task, may also have mended tasks that it did not touch.
+    wanted = dict.fromkeys(
+        [*(after for _, after in pairs), *(each for each in plan.packets if pairs and not each.done)]
+    )
+    now = {each.packet: each for each in past.assess(assessor, new_shelf, [*wanted])}
+    outcome.written.update((packet.id, None) for packet, each in now.items() if each.verdict is Verdict.READY)
+    for pair, before in zip(pairs, past.assess(assessor, old_shelf, [old for old, _ in pairs]), strict=True):
+        after, dropped = now[pair[1]], pair in edited.dropped
+        # What a dropped task got wrong may only have moved to another.
+        named = _mended(before, [*now.values()] if dropped else [after])
+        key, verdicts = (before if dropped else after).packet.key, (str(before.verdict), str(after.verdict))
         outcome.repairs.append(
-            Repair(packet.key, packet.source, revision.commit, revision.subject, tree, *verdicts, bool(named), named)
+            Repair(key, plan.source, revision.commit, revision.subject, tree, *verdicts, bool(named), named)
         )
-        # An edit made after the work landed says nothing of the packet that was handed out.
-        outcome.written[packet.id] = None if _has_landed(after) else _sent_back(after, revision)
-    if edited.repaired:
-        # A repair to the preamble, or to an earlier task, may also have mended tasks that it did not touch.
-        others = [after for _, after in edited.kept if not after.done and after.id not in outcome.written]
-        passing = (each for each in past.assess(assessor, new_shelf, others) if each.verdict is Verdict.READY)
-        outcome.written.update((each.packet.id, None) for each in passing)
+        if not dropped:
+            # An edit made after the work landed says nothing of the packet that was handed out.
+            outcome.written[after.packet.id] = None if _has_landed(after) else _sent_back(after, revision)
     outcome.written.update(_as_written(past, assessor, revision, edited.added))
     return outcome
 
@@ -106,11 +109,11 @@ def _as_written(
     return results
 
 
-def _mended(before: Assessment, after: Assessment) -> tuple[Finding, ...]:
+def _mended(before: Assessment, afters: list[Assessment]) -> tuple[Finding, ...]:
     """The tree is the same, so a finding that is gone was ended by the repair."""
-    if _has_landed(after):
+    if any(map(_has_landed, afters)):
         return ()  # no other rule ran
-    remaining = {(each.rule, each.subject, each.status) for each in after.rulings}
+    remaining = {(each.rule, each.subject, each.status) for after in afters for each in after.rulings}
     found = (each for each in before.rulings if each.status is Status.VIOLATED or each.blocking)
     return tuple(
         finding(each)

@@ -101,8 +101,12 @@ def read_saved(path: Path, mode: str) -> Saved:
 
 
 def regressions(saved: Saved, run: Document) -> list[str]:
-    now = {(case.packet, case.source, case.commit): case for case in validate(Saved, run, "this run").cases}
-    pairs = [(case, now.get((case.packet, case.source, case.commit))) for case in saved.cases]
+    now: dict[tuple[str, str, str], list[_Case]] = {}
+    for case in validate(Saved, run, "this run").cases:
+        # A dropped task and a renumbered one can have the same id in one commit.
+        now.setdefault((case.packet, case.source, case.commit), []).append(case)
+    alike = ((case, now.get((case.packet, case.source, case.commit))) for case in saved.cases)
+    pairs = [(case, same.pop(0) if same else None) for case, same in alike]
     return [f"{old.packet} at {old.commit[:10]}: {what}" for old, new in pairs for what in _worse(old, new)]
 
 
