@@ -4,11 +4,10 @@ python benchmarks/sample.py SWEEP.jsonl [--size 100] [--seed S] [--rule PREFIX] 
 """
 
 import argparse
+import json
 import random
 from collections import Counter
 from pathlib import Path
-
-from clones import read_rows
 
 
 def main() -> None:
@@ -20,7 +19,7 @@ def main() -> None:
     parser.add_argument("--warnings", action="store_true", help="draw the rulings that do not block instead")
     arguments = parser.parse_args()
     draw, pool, by_rule = random.Random(arguments.seed), [], Counter()
-    for row in read_rows(arguments.sweep):
+    for row in map(json.loads, arguments.sweep.read_text(encoding="utf-8").splitlines()):
         rulings = [each for each in row["rulings"] if each["blocking"] != arguments.warnings]
         rulings = [each for each in rulings if each["rule"].startswith(tuple(arguments.rule or [""]))]
         by_rule.update(each["rule"] for each in rulings)

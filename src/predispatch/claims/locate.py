@@ -8,6 +8,7 @@ from functools import cached_property
 
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
+from predispatch.packet.native import SUPPLIED
 
 MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
 
@@ -111,7 +112,8 @@ def _in_checkout(ground: Ground, path: str) -> Place:
 
 
 def _by_suffix(ground: Ground, path: str, bearings: Bearings) -> list[str]:
-    matches = ground.named(path)
+    # A planted file is known by where it will land, not by where it is kept.
+    matches = [each for each in ground.named(path) if f"/{SUPPLIED}/" not in f"/{each[: -len(path)]}"]
     if "/" in path:
         elsewhere = {each for each in matches if _in_other_package(ground, each[: -len(path) - 1], path, bearings)}
         matches = [each for each in matches if each not in elsewhere or not ground.base.exists(each)]

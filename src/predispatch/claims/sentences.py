@@ -12,7 +12,7 @@ from predispatch.packet.block import Block, Shape
 # Stands for code in `Sentence.masked`, so that words inside backticks are never read as prose.
 CODE = "¤"
 
-_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<!`)\1(?!`)", re.S)
+_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
 _EMPHASIS = re.compile(r"\*\*|~~|(?<![\w/.*])\*(?=[A-Za-z¤])|(?<=[A-Za-z¤:.)])\*(?![\w/.*])|\n|\u00a0")
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bapprox)(?<!\.)[.!?][)\"”]?\s++(?=[A-Z¤(\"“])")
 

@@ -50,13 +50,15 @@ def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
 
 def _present(case: Case, claim: PathClaim, path: str, others: tuple[str, ...] = ()) -> Ruling | None:
     ground = case.before
-    if not ground.exists(path) and case.reading.shared:
-        ground = case.after  # a preamble speaks of the files that the plan will make, too
+    if not ground.exists(path) and (case.reading.shared or path in case.packet.supplied):
+        ground = case.after  # a preamble speaks of the files that the plan will make, and a packet of its planted ones
     if not ground.exists(path):
         return None
     reason = f"`{path}` exists."
     if others:
         reason = f"`{claim.subject}` fits `{path}` and {len(others)} more."
+    elif path in case.packet.supplied:
+        reason = f"`{path}` is planted for the worker."
     elif not case.tree.exists(path):
         changes = ground.changes(path)
         reason = f"`{path}` is not there yet, but {who(case, changes[0]) if changes else 'an earlier task'} makes it."
