@@ -50,7 +50,7 @@ def _claims(said: Said, names: list[str], fields: dict[str, object]) -> Iterator
     if not (fields.pop("described", False) and not said.topic.rival):
         # The packet only uses these columns, so it may be speaking of the data after a step of its own.
         made = _made(clause.reading)
-        pivots = labels(said) if reshapes(clause.reading) else {}
+        pivots = labels(said) if _pivots(clause.reading) else {}
         names = [name for name in names if name not in made and singular(spaced(name)) not in pivots]
         if not clause.lexicon.paths(clause.text) and said.topic.each:
             names = [name for name in names if name in real_columns(said) or name not in _known(clause.reading)]
@@ -163,18 +163,24 @@ def _unmarked(clause: Clause) -> Iterator[_Found]:
         read = re.search(rf"{_READ}(?: the)? $", said.before) and compiled(rf"(?: \w+)? (?:from|in|of) {FILE}").match(
             said.after
         )
-        holds = re.search(rf"{FILE} {_HAS[2:]}(?: the)?:? $", said.before) and not set(names) & set(
+        holds = re.search(rf"{FILE} (?:has|provides|gives|carries)(?: the)?:? $", said.before) and not set(names) & set(
             labels(said).values()
         )
         if len(names) > 1 and (any(name in real for name in names) or holds or (row and not said.topic.rival)):
             if not re.search(r"\b(?:join|merg|match|key)", clause.text):
                 yield said, names, {"described": bool(re.search(rf"{_HAS}(?: the| an?)?:? $", said.before))}
+        elif re.search(rf"{FILE} (?:stores|keeps|holds|has|gives)\b.*\b(?:count|number|total)s?\b.* in $", said.before):
+            yield said, names, {}
         elif read and not re.match(r" (?:table|sheet|tab|rows?)\b", said.after):
             values = labels(said) if len(names) == 1 else {}
             yield said, [name for name in names if singular(spaced(name)) not in values], {}
 
 
-def reshapes(reading: Reading) -> bool:
+def _pivots(reading: Reading) -> bool:
+    return reading.ground.memo(("data pivots", reading), lambda: _reshapes(reading))
+
+
+def _reshapes(reading: Reading) -> bool:
     """Whether the packet has a step that turns values into columns."""
     steps = ((each, found) for each in clauses_of(reading) if (found := each.search(_RESHAPES)))
     return any(not stance.denied(each.text[: found.start()], each.text[found.end() :]) for each, found in steps)

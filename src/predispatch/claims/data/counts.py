@@ -112,8 +112,10 @@ def folders(clause: Clause) -> Iterator[Readings]:
         some = set(sort) - {extension, "data"} or re.match(
             r" (?:that|which|with|for|named|matching|to|need|us)", clause.text[found.end() :]
         )
+        aside = found.start() > 4 and "(" in found[0]  # "the exports are in `out/` (6 files)" counts only those
         if fields["bound"] == "exactly" and (
-            some
+            aside
+            or some
             or (found.groupdict().get("lead") not in (None, "there are", "all") and not format_of(f"x.{extension}"))
         ):
             fields["bound"] = "at least"

@@ -22,10 +22,17 @@ _KEY_SUFFIXES = ("", " id", " code", " key", " no", " number", " name", " label"
 
 def quoted_names(clause: Clause, text: str) -> list[str]:
     """The names in a list, without those in its asides. `a, b, c` in one pair of backticks is a list too."""
-    names = [clause.lexicon.value(each) for each in compiled(NAME).findall(re.sub(r"\([^()]*\)", "", text) or text)]
+    names = [
+        _unquoted(clause.lexicon.value(each))
+        for each in compiled(NAME).findall(re.sub(r"\([^()]*\)", "", text) or text)
+    ]
     if len(names) == 1 and re.fullmatch(r"\(?[\w\" .-]++(?:(?:[,;|]|\\t)[\w\" .-]++)++\)?", names[0]):
         return [each.strip('"() ') for each in re.split(r"[,;|]|\\t", names[0])]
     return names
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1] if re.fullmatch(r"""'[^']+'|"[^"]+["]""", name) else name
 
 
 def list_at(clause: Clause, start: int) -> tuple[list[str], bool, str]:

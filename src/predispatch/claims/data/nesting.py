@@ -30,7 +30,11 @@ def nesting(clause: Clause) -> Iterator[Readings]:
     taken: set[str] = set()
     for finder in (_inside, _enveloped, _of_records, _anywhere):
         for said, names, fields in finder(clause):
-            fresh = [name for name in names if name not in taken and re.fullmatch(r"[\w$@.\[\]*/: -]+", name)]
+            fresh = [
+                name.removesuffix(":")
+                for name in names
+                if name not in taken and re.fullmatch(r"[\w$@.\[\]*/: -]+", name)
+            ]
             taken.update(names)
             if fresh and said.document and not stance.illustrated(said.before):
                 yield from said.claims(KeysClaim, keys=tuple(fresh), sure=not said.topic.rival, **fields)
@@ -98,6 +102,7 @@ def _anywhere(clause: Clause) -> Iterator[_Found]:
         rf"(?P<keys>{NAMES}) (?:{_KEY}|{_HOLDER})\b",
         rf"\b{_KEY}(?: (?:is|are|named|called))?:? (?P<keys>{NAMES})",
         rf"\b(?:array|list|object) (?:named|called|at) (?P<keys>{NAMES})",
+        rf"\bthe (?:array|list) (?:you want|we need|to read|of \w+) is (?P<keys>{NAME})",
         rf"\b(?:under|beneath|(?:nested|wrapped|(?:wraps|keeps|holds|stores|nests|lists) \w+(?: \w+)?|sits?|lives?"
         rf"|stored|kept|found|listed|are) (?:in"
         rf"|inside|within|at)|unwrap) {_A}(?P<keys>{NAME})",

@@ -109,7 +109,7 @@ def grids(clause: Clause) -> Iterator[Readings]:
         columns = columns_in(said, said.found.groupdict().get("axes") or clause.text)
         if re.search(r"\b(?:except|apart|at most|that (?:has|occurs|exists)|with data)\b", clause.text):
             return
-        if len(columns) > 1 or ("axes" not in said.found.groupdict() and not said.document):
+        if len(columns) > 1 or ("axes" not in said.found.groupdict() and (not said.document or "grid" in clause.text)):
             yield from said.claims(
                 GridClaim, columns=tuple(columns) if len(columns) > 1 else (), sure=not said.topic.rival
             )

@@ -137,9 +137,8 @@ class _Trail:
 
 
 def with_topics(reading: Reading, phrases: list[Phrase], lexicon: Lexicon) -> Iterator[tuple[Phrase, Topic]]:
-    # A file that is not there yet is one that something writes.
-    inputs = [path for paths in lexicon.files for path in paths if not is_written(reading, path)]
-    trail = _Trail(reading, lexicon, tuple(dict.fromkeys(inputs)))
+    named = dict.fromkeys(path for paths in lexicon.files for path in paths)
+    trail = _Trail(reading, lexicon, tuple(path for path in named if not is_written(reading, path)))
     for phrase in phrases:
         phrase = replace(phrase, text=trail.spelled_out(phrase.text))
         yield phrase, trail.topic(phrase)

@@ -58,7 +58,7 @@ def body_rows(rows: Iterable[Row], header: Header) -> Iterator[Row]:
 def _is_note(cells: list[str], apart: bool) -> bool:
     if len(cells) > 3 and apart and " " in cells[0] and not any(cells[2:]):
         return True  # a note with a separator in it
-    opens = cells[0].lower().startswith(("#", "*", "©", "source", "note"))
+    opens = cells[0].lower().startswith(("#", "*", "`", "©", "source", "note"))
     return not any(cells[1:]) and (opens or (" " in cells[0] and (apart or len(cells[0]) > 40)))
 
 

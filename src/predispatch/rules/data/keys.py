@@ -56,10 +56,20 @@ def judge(case: Case, claim: KeysClaim, path: str) -> Ruling | None:
     )
     return violated(
         replace(claim, subject=gone[0], line=line_of(case, claim, gone[0])),
-        f"`{path}` has no key{'s' * (len(gone) > 1)} {listed(gone)}{place}. It is {outline(root)}.{hint}",
+        f"`{path}` has no key{'s' * (len(gone) > 1)} {listed(gone)}{place}. It is "
+        f"{outline(root)}.{_partway(root, gone[0]) or hint}",
         cite_text(case.tree, path, *(step for step in elsewhere or () if step != ITEM)),
         fix="Describe the structure that it has.",
     )
+
+
+def _partway(root: Shape, key: str) -> str:
+    """Where a dotted path goes wrong."""
+    steps = _steps(key)
+    for size in range(len(steps) - 1, 0, -1):
+        if (shape := root.at(steps[:size])) is not None:
+            return f" `{spelled(steps[:size])}` is {outline(shape, 1)}."
+    return ""
 
 
 def outline(shape: Shape, depth: int = 0) -> str:
