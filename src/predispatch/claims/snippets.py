@@ -36,6 +36,9 @@ _SHOWN = re.compile(
     r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
 )
 _REMOVES = re.compile(r"(?:^|, )(?:remove|delete|drop)\b[^:]{0,200}:$")
+_SUMMARISES = re.compile(
+    r"^(?:the |its )?(?:current|existing|old) (?:\S+ ){0,2}?(?:signatures?|definition|shape|api)(?: is| are)? ?:$"
+)
 _LEAVES = re.compile(
     r"\b(?:add|replac|updat|chang|us[ei]|keep|leav|becom|result|should|so that|instead|like|simplif|new\b)"
 )
@@ -80,14 +83,19 @@ def find_snippets(
         lead = ""
 
 
+def is_test_code(text: str) -> bool:
+    return _TEST_CODE.search(text) is not None
+
+
 def _role(lead: str, block: Block) -> Role:
     words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
     if _SHOWN.search(words) or cues.elsewhere(words):
         return Role.EXAMPLE
     if _OLD.search(words) or block.tags[:1] == ("interfaces",):
         return Role.OLD
-    # Such a block may be what goes, or what is left, so it is neither checked as a quote nor taken as new code.
-    return Role.EXAMPLE if _REMOVES.search(words) and not _LEAVES.search(words) else Role.NEW
+    # What goes, or a summary of what is there, is neither checked as a quote nor taken as new code.
+    goes = _REMOVES.search(words) and not _LEAVES.search(words)
+    return Role.EXAMPLE if goes or _SUMMARISES.search(words) else Role.NEW
 
 
 def _own_path(block: Block, place: Callable[[str], str | None]) -> str | None:
@@ -113,7 +121,7 @@ def _heading_path(language: str, place: Callable[[str], str | None], line: str) 
 
 def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], ground: Ground) -> str | None:
     """The one changed file that already defines what the code does, or that is named after it."""
-    family, tests = language_family(snippet.language), _TEST_CODE.search(snippet.text) is not None
+    family, tests = language_family(snippet.language), is_test_code(snippet.text)
 
     def fits(path: str) -> bool:
         return language_family(extension(path)) == family and is_test(path) == tests
@@ -147,7 +155,7 @@ def _nearby_path(block: Block, language: str, recent: list[Mention], changed: li
     def fits(path: str) -> bool:
         return language in ("", "diff", "patch", "text") or language_family(extension(path)) == family
 
-    tests = _TEST_CODE.search(block.text) is not None
+    tests = is_test_code(block.text)
     # A list of files says what the task touches, not which of them the next block is for.
     near = [each for each in recent if fits(each.path) and (is_test(each.path) or not tests)]
     near = [

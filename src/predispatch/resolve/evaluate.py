@@ -119,14 +119,8 @@ def origin(code: "Resolver", symbol: Symbol, typed: bool = True) -> Symbol:
 
 def instance(code: "Resolver", unit: Unit, kind: Value) -> Value:
     language = code.language(unit.facts.language)
-    return either(
-        language.library_type(each)
-        if isinstance(each, Foreign)
-        else UNKNOWN
-        if isinstance(each, Instance | Module)
-        else instance_of(each)
-        for each in options_of(kind)
-    )
+    options = (UNKNOWN if isinstance(each, Instance | Module) else each for each in options_of(kind))
+    return either(language.library_type(each) if isinstance(each, Foreign) else instance_of(each) for each in options)
 
 
 def _step(code: "Resolver", unit: Unit, step: Step) -> Value:

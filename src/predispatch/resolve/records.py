@@ -39,12 +39,8 @@ def record_signatures(
         fields |= new
         partial = found[0].open if found else _partial(code, symbol)
         ordered = sorted(fields.values(), key=lambda each: each.passing is Passing.NAME)
-        found.insert(
-            0,
-            Signature(
-                symbol if symbol in symbols else found[0].symbol if found else symbol, tuple(ordered), True, partial
-            ),
-        )
+        cited = found[0].symbol if found and symbol not in symbols else symbol
+        found.insert(0, Signature(cited, tuple(ordered), record=True, open=partial))
     return found
 
 

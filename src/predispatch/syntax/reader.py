@@ -23,6 +23,8 @@ from predispatch.syntax.facts import Definition, Facts, Guard, Scope, Sort
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# The name of the type that is put around a fragment of members.
+WRAPPER = "__fragment__"
 # How a comment in a plan says that code is left out.
 ELISION = re.compile(
     r"\.\.\.|…|\b(?:existing|unchanged|omitted|rest of|remaining|as before|same as|etc|other|keep|previous)\b", re.I
@@ -246,7 +248,3 @@ def errors(root: "Node") -> "Iterator[Node]":
         if node.is_error or node.is_missing:
             yield node
         pending += broken
-
-
-# The name of the class or function that a wrapper adds.
-WRAPPER = "__fragment__"

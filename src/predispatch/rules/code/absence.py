@@ -7,7 +7,7 @@ from functools import partial
 
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
+from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import presence
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.members import lineage
@@ -29,6 +29,7 @@ from predispatch.rules.code.findings import decide
 from predispatch.rules.code.missing import describe
 from predispatch.rules.code.promised_files import promised_file
 from predispatch.rules.code.promises import promise_of, unshown_change
+from predispatch.rules.code.removals import removal
 from predispatch.rules.code.site import Site
 
 
@@ -72,6 +73,9 @@ def _found(
     if not isinstance(first, Found | Type | Instance | Function):
         return None
     symbol = origin(site.code, next((each for each in first.symbols if not each.planned), first.symbols[0]), False)
+    if gone := removal(site, symbol):
+        reason, fix = f"An earlier packet renames or removes `{claim.subject}`.", "Use the name that it leaves."
+        return violated(claim, reason, gone, site.cite(symbol), fix=fix, blocking=not site.case.reading.shared)
     return held(
         claim, f"The {'plan' if symbol.planned else 'repository'} defines `{claim.subject}`.", site.cite(symbol)
     )

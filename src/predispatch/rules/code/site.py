@@ -7,7 +7,9 @@ from functools import cached_property, partial
 from typing import Protocol, TypeVar
 
 from predispatch.claims.embedded import embedded
+from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
+from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Excerpt, Ruling, Status
@@ -99,6 +101,7 @@ def sites(case: Case) -> Iterator[Site]:
 def _in_likely_folder(case: Case, unit: Unit, snippet: Snippet) -> Unit:
     """Code with no file goes in one of those that the packet changes. They may all be in one folder."""
     paths = [each.path for each in case.reading.changes if language_of(each.path) == unit.facts.language]
+    paths = [path for path in paths if is_test(path) == is_test_code(snippet.text)]
     if snippet not in case.reading.snippets or len({posixpath.dirname(path) for path in paths}) != 1:
         return unit
     return replace(unit, path=posixpath.join(posixpath.dirname(paths[0]), "*" + posixpath.splitext(paths[0])[1]))
