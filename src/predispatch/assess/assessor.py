@@ -100,6 +100,9 @@ class Assessor:
             self._pipelines[shelf] = Pipeline(Series(shelf, self.ground, self.is_finished), self.settings, self.policy)
         return self._pipelines[shelf]
 
+    def forget(self, shelf: Shelf) -> None:
+        self._pipelines.pop(shelf, None)
+
     def assess(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
         """By the rules, and by a model if the options ask for one. A model that fails raises ModelError."""
         ruled = self.by_rules(chosen, waivers)

@@ -87,7 +87,7 @@ class Targets:
         name, task = target, None
         if "#" in target and not os.path.exists(target):
             name, _, task = target.rpartition("#")
-        shelf, path = self._place(name, stdin)
+        shelf, path = self.place(name, stdin)
         if task and THROUGH in task and shelf.unit != SECTION:
             shelf = Shelf(shelf.files, SECTION)
         if shelf.files.read(path) is not None:
@@ -95,7 +95,7 @@ class Targets:
         else:
             _add_folder(selection, shelf, path, task)
 
-    def _place(self, name: str, stdin: bytes | None) -> tuple[Shelf, str]:
+    def place(self, name: str, stdin: bytes | None) -> tuple[Shelf, str]:
         if name == "-":
             data = sys.stdin.buffer.read(PLAN_BYTES + 1) if stdin is None else stdin
             return Shelf(MemoryFiles({STDIN: data}, self.disk.files), self.unit), STDIN

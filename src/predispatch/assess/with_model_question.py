@@ -15,8 +15,8 @@ from predispatch.rules.case import Case
 SORTS = ("prose", "behaviour", "invariant", "ambiguity", "tier")
 _OPEN = 40
 _LISTED = 200
-_TEXT = {"type": "string"}
-_EVIDENCE = list_schema(record_schema(path=_TEXT, line={"type": "integer"}, excerpt=_TEXT))
+TEXT = {"type": "string"}
+EVIDENCE = list_schema(record_schema(path=TEXT, line={"type": "integer"}, excerpt=TEXT))
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,19 @@ class Open:
 
 def reply_schema(own_tools: bool) -> Schema:
     answer = record_schema(
-        id=_TEXT,
+        id=TEXT,
         sort={"type": "string", "enum": list(SORTS)},
-        quote=_TEXT,
-        subject=_TEXT,
-        claim=_TEXT,
-        evidence=_EVIDENCE,
-        reason=_TEXT,
+        quote=TEXT,
+        subject=TEXT,
+        claim=TEXT,
+        evidence=EVIDENCE,
+        reason=TEXT,
         status={"type": "string", "enum": [*map(str, Status)]},
         blocking={"type": "boolean"},
-        fix=_TEXT,
+        fix=TEXT,
     )
-    finding = record_schema(subject=_TEXT, evidence=_EVIDENCE, summary=_TEXT)
-    read = {"files_read": list_schema(_TEXT)} if own_tools else {}
+    finding = record_schema(subject=TEXT, evidence=EVIDENCE, summary=TEXT)
+    read = {"files_read": list_schema(TEXT)} if own_tools else {}
     return record_schema(rulings=list_schema(answer), findings=list_schema(finding), **read)
 
 

@@ -1,6 +1,5 @@
 """From what a model said to what stands. Nothing that it says is taken on trust, and it states no verdict."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +12,7 @@ from predispatch.core.ruling import Ruling, Status
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, split_lines
 from predispatch.model.conversation import Reply
-from predispatch.model.evidence import Topic, Unsound, check_evidence, squeezed
+from predispatch.model.evidence import Topic, Unsound, bare, check_evidence, line_of, squeezed
 from predispatch.model.sight import Sight
 from predispatch.rules.case import Case
 
@@ -80,10 +79,10 @@ class Review:
     def _claim(self, answer: Answer) -> Ruling:
         """A claim that the model found. It must be one that the packet makes."""
         quote, subject = _tidy(answer["quote"]), _tidy(answer["subject"].strip("` "))
-        if len(_bare(quote)) < 4 or _bare(answer["quote"]) not in self._text:
+        if len(bare(quote)) < 4 or bare(answer["quote"]) not in self._text:
             raise Unsound("its quote is not in the packet")
-        if not _bare(subject) or _bare(subject) not in (
-            self._text if answer["sort"] == "tier" else _bare(answer["quote"])
+        if not bare(subject) or bare(subject) not in (
+            self._text if answer["sort"] == "tier" else bare(answer["quote"])
         ):
             raise Unsound("its subject is not in its quote")
         line, rule = self._line(answer["quote"]), f"model-{answer['sort']}"
@@ -139,7 +138,7 @@ class Review:
 
     @cached_property
     def _text(self) -> str:
-        return _bare(mask(self.case.packet.text))
+        return bare(mask(self.case.packet.text))
 
     @cached_property
     def _barred(self) -> set[str]:
@@ -149,25 +148,13 @@ class Review:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [_bare(line) for line in split_lines(self.source_text)]
+        return [bare(line) for line in split_lines(self.source_text)]
 
     def _line(self, quote: str) -> int:
         """Where a quote starts in the packet's file: in the task itself, or else in what stands above it."""
-        packet, wanted = self.case.packet, _bare(quote)
-        for first in (packet.line, 1):
-            lines = self._lines[first - 1 : packet.end]
-            at = "".join(lines).find(wanted)
-            for number, line in enumerate(lines, first) if at >= 0 else ():
-                at -= len(line)
-                if at < 0:
-                    return number
-        return packet.line
+        packet, lines = self.case.packet, self._lines[: self.case.packet.end]
+        return line_of(quote, lines, packet.line) or line_of(quote, lines, 1) or packet.line
 
 
 def _tidy(text: str, width: int = 400) -> str:
     return clip(mask(squeezed(text[:4000])), width)
-
-
-def _bare(text: str) -> str:
-    """Text without the markup, the escapes and the wrapping, which a quote need not copy."""
-    return re.sub(r"""[\s`*>\\"'“”‘’]+""", "", squeezed(text)).lower()

@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from predispatch.assess.assessor import Options
-from predispatch.cli.common import format_option, print_json, repo_option
-from predispatch.cli.options import at_option, unit_option
+from predispatch.cli.common import format_option, print_json, print_text, repo_option
+from predispatch.cli.options import at_option, model_options, unit_option
 from predispatch.cut.fix import fix_packets
 from predispatch.report.cut_fixes import diff_lines, fixes_json, fixes_lines
+from predispatch.report.model import failure_texts
 from predispatch.report.styled import print_lines
+from predispatch.triage.files import read_text
 
 
 @click.command("fix")
@@ -19,17 +21,24 @@ from predispatch.report.styled import print_lines
 @at_option
 @unit_option
 @click.option("--write", is_flag=True, help="Apply the repairs.")
+@model_options
+@click.option("--attempt", "files", multiple=True, metavar="FILE", help="A failed attempt's output, for --model.")
 @format_option()
-def command(targets: tuple[str, ...], repo: str, write: bool, output: str, **options: Any) -> None:
+def command(
+    targets: tuple[str, ...], repo: str, write: bool, files: tuple[str, ...], output: str, **options: Any
+) -> None:
     """Propose a diff for each defect that has one clear answer.
 
     The diff goes to standard output. The exit status is 1 if something would still block after it.
     """
-    fixes = fix_packets(*targets, repo=repo, options=Options(**options), write=write)
+    attempts = [read_text(each) for each in files]
+    fixes = fix_packets(*targets, repo=repo, options=Options(**options), write=write, attempts=attempts)
+    for failure in failure_texts(fixes.failures):
+        print_text(f"error: {failure}", err=True)
     if output == "json":
         print_json(fixes_json(fixes))
     else:
         for repair in fixes.repairs:
             print_lines(diff_lines(repair.diff))
         print_lines(fixes_lines(fixes), sys.stderr)
-    raise SystemExit(0 if fixes.ready else 1)
+    raise SystemExit(3 if fixes.failures else 0 if fixes.ready else 1)

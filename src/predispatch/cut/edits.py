@@ -56,9 +56,16 @@ class Saved:
             letter = error.object[error.start]
             raise InputError(f"the repair needs `{letter}`, which {self.codec} cannot hold", self.source) from None
 
-    def rewritten(self, text: str) -> bytes:
-        """Other text, with LF line ends, saved in the same way."""
-        return self.encode(text.replace("\n", self.line_end))
+    def text(self, first: int, last: int) -> str:
+        """Some lines, with LF line ends."""
+        return re.sub(r"\r\n?", "\n", "".join(self.lines[first - 1 : last]))
+
+    def spliced(self, first: int, last: int, text: str) -> bytes:
+        """Other text in the place of those lines. A line that it keeps, keeps its own end."""
+        ends = {each.rstrip("\r\n") + "\n": each for each in self.lines[first - 1 : last] if each[-1] in "\r\n"}
+        text += "\n" * (last < len(self.lines) and not text.endswith("\n"))
+        new = (ends.get(each) or each.replace("\n", self.line_end) for each in _LINE.findall(text))
+        return self.encode("".join((*self.lines[: first - 1], *new, *self.lines[last:])))
 
     def fits(self, edit: Edit) -> bool:
         if not edit.old:

@@ -1,17 +1,18 @@
 """Repairing packets: apply each clear fix in memory, rule again, and go on until none is left."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from predispatch.assess.api import Folder, select_all
 from predispatch.assess.assessor import Assessor, Options
-from predispatch.assess.files import MemoryFiles
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen
 from predispatch.assess.verdict import Assessment, Verdict
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Ruling
-from predispatch.cut.repair import Repair, propose_repair, write_repair
+from predispatch.cut.repair import Repair, propose_repair, reread, write_repair
+from predispatch.model.failure import ModelError
+from predispatch.model.usage import Usage
 
 # One repair can uncover the next, and two at one place take a pass each.
 _PASSES = 12
@@ -22,10 +23,12 @@ class Fixes:
     repairs: list[Repair] = field(default_factory=list)
     assessments: list[Assessment] = field(default_factory=list)  # of the packets as they are after the repairs
     written: bool = False
+    failures: dict[str, ModelError] = field(default_factory=dict)
+    usage: Usage | None = None
 
     @property
     def ready(self) -> bool:
-        return all(each.verdict is Verdict.READY for each in self.assessments)
+        return not self.failures and all(each.verdict is Verdict.READY for each in self.assessments)
 
 
 def fix_packets(
@@ -33,24 +36,52 @@ def fix_packets(
     repo: Folder = ".",
     options: Options | None = None,
     write: bool = False,
+    attempts: Sequence[str] = (),
     stdin: bytes | None = None,
 ) -> Fixes:
-    """Propose a repair for each file that has a clear one. Nothing is written unless `write` is set."""
+    """Propose a repair for each file that has a clear one. Nothing is written unless `write` is set.
+
+    With a model, what is left is re-cut. `attempts` are the outputs of failed attempts at the one packet that is named.
+    """
     with Assessor.open(repo, options) as assessor:
         fixes = Fixes(written=write)
         shelves: dict[Shelf, list[Chosen]] = {}
         for each in select_all(assessor, targets, stdin):
             shelves.setdefault(each.shelf, []).append(each)
+        if attempts and not (assessor.options.wants_model and sum(map(len, shelves.values())) == 1):
+            raise InputError("failed attempts need --model, and a target that is one packet")
         for chosen in shelves.values():
-            repairs, chosen = mend(assessor, chosen)
+            repairs, chosen = _mend(assessor, chosen)
+            if assessor.options.wants_model:
+                _recut_all(assessor, chosen, attempts, repairs, fixes)
+            else:
+                fixes.assessments += map(assessor.assess, chosen)
             fixes.repairs += repairs.values()
-            fixes.assessments += map(assessor.assess, chosen)
         for repair in fixes.repairs if write else ():
             write_repair(assessor.repository.root, repair)
         return fixes
 
 
-def mend(assessor: Assessor, chosen: Sequence[Chosen]) -> tuple[dict[str, Repair], list[Chosen]]:
+def _recut_all(
+    assessor: Assessor, chosen: list[Chosen], attempts: Sequence[str], repairs: dict[str, Repair], fixes: Fixes
+) -> None:
+    """One at a time, since each repair moves the lines and the promises of those after it."""
+    from predispatch.cut.recut import recut
+
+    for at in range(len(chosen)):
+        try:
+            repair, assessment = recut(assessor, chosen[at], attempts)
+        except ModelError as error:
+            fixes.failures[chosen[at].packet.key] = error
+            continue
+        fixes.assessments.append(assessment)
+        if repair:
+            repairs[repair.source] = _joined(repairs.get(repair.source), repair)
+            chosen = reread(chosen, {repair.source: repair.after})
+    fixes.usage = assessor.reader.hire.budget.spent
+
+
+def _mend(assessor: Assessor, chosen: Sequence[Chosen]) -> tuple[dict[str, Repair], list[Chosen]]:
     """For packets of one shelf: the repair to each file, and the packets as they would then be."""
     repairs: dict[str, Repair] = {}
     for _ in range(_PASSES):
@@ -62,25 +93,16 @@ def mend(assessor: Assessor, chosen: Sequence[Chosen]) -> tuple[dict[str, Repair
         fresh = {step.source: step for step in steps if step and _sound(step, chosen) and _is_new(step, repairs)}
         if not fresh:
             break
-        repairs.update({source: joined(repairs.get(source), step) for source, step in fresh.items()})
+        repairs.update({source: _joined(repairs.get(source), step) for source, step in fresh.items()})
         chosen = reread(chosen, {source: step.after for source, step in fresh.items()})
     return repairs, list(chosen)
 
 
-def joined(first: Repair | None, second: Repair) -> Repair:
-    return replace(second, before=first.before, rulings=(*first.rulings, *second.rulings)) if first else second
-
-
-def reread(chosen: Sequence[Chosen], contents: Mapping[str, bytes]) -> list[Chosen]:
-    """The same packets, once some files hold other bytes."""
-    shelf = Shelf(MemoryFiles(contents, chosen[0].shelf.files), chosen[0].shelf.unit)
-    found = []
-    for each in chosen:
-        packet = next((one for one in shelf.plan(each.packet.source).packets if one.key == each.packet.key), None)
-        if packet is None:
-            raise InputError(f"the repair would lose `{each.packet.id}`", each.packet.source)
-        found.append(Chosen(shelf, packet, each.by_id))
-    return found
+def _joined(first: Repair | None, second: Repair) -> Repair:
+    if first is None:
+        return second
+    summary = f"{first.summary} {second.summary}".strip()
+    return Repair(first.source, first.before, second.after, (*first.rulings, *second.rulings), summary)
 
 
 def _sound(step: Repair, chosen: Sequence[Chosen]) -> bool:

@@ -44,6 +44,21 @@ def squeezed(text: str) -> str:
     return " ".join(composed(text).split())
 
 
+def bare(text: str) -> str:
+    """Text without the markup, the escapes and the wrapping, which a quote need not copy."""
+    return re.sub(r"""[\s`*>\\"'“”‘’]+""", "", squeezed(text)).lower()
+
+
+def line_of(quote: str, lines: Sequence[str], first: int) -> int | None:
+    """Where a quote starts among `bare` lines, from the line `first` on."""
+    at = "".join(lines[first - 1 :]).find(bare(quote))
+    for number, line in enumerate(lines[first - 1 :], first) if at >= 0 else ():
+        at -= len(line)
+        if at < 0:
+            return number
+    return None
+
+
 def check_evidence(
     sight: Sight, cited: Sequence[Mapping[str, Any]], topic: Topic, barred: Collection[str]
 ) -> tuple[Excerpt, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 from predispatch.assess.wire import VERSION, assessment_json, ruling_json
 from predispatch.core.text import counted
 from predispatch.cut.fix import Fixes
+from predispatch.report.model import finding_lines, findings_json, model_json, model_lines
 from predispatch.report.styled import Line
 from predispatch.report.text import ruling_lines
 
@@ -30,6 +31,9 @@ def fixes_lines(fixes: Fixes) -> Iterator[Line]:
     for repair in fixes.repairs:
         for ruling in repair.rulings:
             yield (f"{repair.source}:{ruling.line}: ", (f"fix[{ruling.rule}]", "green"), f": {ruling.reason}")
+        yield from [(f"{repair.source}: ", ("re-cut", "green"), f": {repair.summary}")] if repair.summary else ()
+    yield from finding_lines(fixes.assessments)
+    yield from model_lines(fixes.usage, fixes.failures)
     files = counted(len(fixes.repairs), "file")
     if not fixes.repairs:
         done = "No repair to propose."
@@ -38,7 +42,7 @@ def fixes_lines(fixes: Fixes) -> Iterator[Line]:
     rest = (
         f"Left with no clear fix: {counted(len(left), 'blocking ruling')}." if left else "Nothing is left that blocks."
     )
-    yield ((done, "bold"), f" {rest}")
+    yield ((done, "bold"), f" {rest}" if left or not fixes.failures else "")
 
 
 def fixes_json(fixes: Fixes) -> dict[str, Any]:
@@ -46,8 +50,14 @@ def fixes_json(fixes: Fixes) -> dict[str, Any]:
         "schema": VERSION,
         "written": fixes.written and bool(fixes.repairs),
         "repairs": [
-            {"source": each.source, "diff": each.diff, "rulings": [ruling_json(one) for one in each.rulings]}
+            {
+                "source": each.source,
+                "diff": each.diff,
+                "summary": each.summary,
+                "rulings": [ruling_json(one) for one in each.rulings],
+            }
             for each in fixes.repairs
         ],
-        "assessments": [assessment_json(each) for each in fixes.assessments],
+        "assessments": [assessment_json(each) | findings_json(each) for each in fixes.assessments],
+        **model_json(fixes.usage, fixes.failures),
     }

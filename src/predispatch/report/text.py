@@ -47,7 +47,7 @@ def ruling_lines(source: str, ruling: Ruling) -> Iterator[Line]:
     yield ((f"{ruling.line} | ", "blue"), quote)
     if at >= 0:
         yield ((f"{margin} | ", "blue"), " " * at, ("^" * len(ruling.subject), style))
-    notes = [("evidence", _evidence(each)) for each in ruling.evidence]
+    notes = [("evidence", evidence_text(each)) for each in ruling.evidence]
     notes += [(label, text) for label, text in (("fix", ruling.fix), ("waived", ruling.waived)) if text]
     notes += (
         [("ruling", f"{ruling.id}, by a {ruling.by}" if ruling.by != "rule" else ruling.id)] if ruling.blocking else []
@@ -65,7 +65,7 @@ def _window(quote: str, subject: str) -> tuple[str, int]:
     return clip(quote, max(_QUOTE_WIDTH, at + len(subject) + 2)), at
 
 
-def _evidence(evidence: Evidence) -> str:
+def evidence_text(evidence: Evidence) -> str:
     if isinstance(evidence, Excerpt):
         return f"{evidence.path}:{evidence.line}" + (f": {clip(evidence.excerpt, 100)}" if evidence.excerpt else "")
     return f"`{evidence.command}` gives " + (evidence.output.strip() or "nothing")
