@@ -99,6 +99,7 @@ TRUE = [
     "Use `asyncio.gather` and `functools.partial()`.",
     "Call `read_csv()` on the file.",
     "Do not call `get_page`.",
+    "Wire the button to call `show_list()`.",
     "Write a tiny helper `get_page(url)` in `app/client.py`.",
     "Update `get_page` if it exists, or else create it.",
     "Use a name such as `get_page`.",

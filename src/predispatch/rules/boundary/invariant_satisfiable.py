@@ -10,12 +10,13 @@ from predispatch.ground.globs import is_glob
 from predispatch.rules.boundary.goal_names import rule_on_named
 from predispatch.rules.boundary.goal_paths import rule_on_paths, there
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.names.promises import counted_on, promise_in
 
 
 def check(case: Case) -> Iterator[Ruling]:
     boundary = case.reading.boundary
-    # With no limit declared, nothing stands in a goal's way.
     if not (case.packet.native or boundary.closed):
+        yield from _beyond_the_list(case) if boundary.listed else ()
         return
     for goal in case.found(find_goals):
         seen: set[tuple[str, Status]] = set()
@@ -30,6 +31,18 @@ def check(case: Case) -> Iterator[Ruling]:
                 fix="Name the function, `Type.field` or file that it is about, in backticks"
                 + (", or list the files that decide it in `decided_by`." if goal.invariant else "."),
             )
+
+
+def _beyond_the_list(case: Case) -> Iterator[Ruling]:
+    """A plan's list of files is no limit. All that is worth telling is a member that no task sets out to add."""
+    seen = set()
+    for goal in case.found(find_goals):
+        for named in (each for each in names_in(goal.reading) if each.sentence.block is goal.block):
+            is_member = (named.holder or "a")[0].isupper() and (named.owned or not named.owner)
+            if is_member and named.name not in seen:
+                seen.add(named.name)
+                wrong = [each for each in rule_on_named(case, goal, named, ()) if each.status is Status.VIOLATED]
+                yield from () if not wrong or promise_in(counted_on(case), named.name, named) else wrong
 
 
 def _rule(case: Case, goal: Goal) -> Iterator[Ruling]:

@@ -1,9 +1,11 @@
 """What a goal needs of the finished work, and whether the boundary lets the worker bring that about."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from predispatch.claims.goals import Goal
-from predispatch.claims.names.mentions import Named
+from predispatch.claims.names.mentions import Named, makes, names_in
+from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.ruling import Evidence, Ruling, held, unverifiable, violated
 from predispatch.rules.boundary.limits import entry_for, may_change, two_ways_out, why_not
@@ -35,34 +37,38 @@ def claim_in(goal: Goal, named: Named, subject: str | None = None) -> Claim:
 
 
 def rule_on_need(case: Case, need: Need) -> Ruling:
-    claim, path = need.claim, need.paths[0]
-    if open_to := next((each for each in need.paths if may_change(case, each)), None):
-        return held(
-            claim, f"{need.lack}, and this task may change `{open_to}`.", *need.evidence, entry_for(case, open_to)
-        )
-    earlier = [each for each in case.neighbours.earlier() if any(change.path in need.paths for change in each.changes)]
+    claim, boundary = need.claim, case.reading.boundary
+    open_to = [each for each in need.paths if may_change(case, each)]
+    listed = [each for each in open_to if boundary.allows(each)]
+    if listed or (open_to and not boundary.listed):
+        path = (listed or open_to)[0]
+        return held(claim, f"{need.lack}, and this task may change `{path}`.", *need.evidence, entry_for(case, path))
+    earlier = _changing(case.neighbours.earlier(), need)
     if promise := promise_in(earlier, need.name):
-        return held(
-            claim, f"{need.lack}, but `{promise.reading.packet.id}` comes first and sees to that.", promise.line
-        )
-    if earlier and not any(change.snippets for each in earlier for change in each.changes if change.path in need.paths):
-        reason = (
-            f"{need.lack}. `{earlier[-1].packet.id}` changes `{path}` first, but does not say that it {need.change}."
-        )
-        return unverifiable(
-            claim,
-            reason,
-            *need.evidence,
-            fix=f"Say so in `{earlier[-1].packet.id}`.",
-            blocking=case.packet.native and claim.intent is not Intent.HEDGED,
-        )
-    reason = f"{need.lack}, and `{path}` {why_not(case, path)}. No permitted diff can make this true."
-    others = (*case.neighbours.unrelated(), *case.neighbours.later())
-    owners = [each for each in others if any(change.path in need.paths for change in each.changes)]
-    fix, edits = two_ways_out(case, path, need.change), ()
-    if promise := promise_in(owners, need.name):
-        first, found = needs_first(case, promise.reading.packet.key)
+        return held(claim, f"{need.lack}, but `{promise.reading.packet.id}` comes first and sees to it.", promise.line)
+    if vague := next((each.packet.id for each in earlier if not _says_how(each, need)), None):
+        reason = f"{need.lack}. `{vague}` changes `{need.paths[0]}` first, but does not say how."
+        return unverifiable(claim, reason, *need.evidence, fix=f"Say in `{vague}` that it {need.change}.")
+    return _obstructed(case, need, stopped=not open_to)
+
+
+def _changing(readings: Iterable[Reading], need: Need) -> list[Reading]:
+    return [each for each in readings if any(change.path in need.paths for change in each.changes)]
+
+
+def _says_how(reading: Reading, need: Need) -> bool:
+    shown = any(change.snippets for change in reading.changes if change.path in need.paths)
+    return shown or any(makes(each) and each.holder for each in names_in(reading))
+
+
+def _obstructed(case: Case, need: Need, *, stopped: bool) -> Ruling:
+    path = need.paths[0]
+    reason = f"{need.lack}, and `{path}` {why_not(case, path)}." + " No permitted diff can make this true." * stopped
+    evidence, fix = (*need.evidence, entry_for(case, path)), two_ways_out(case, path, need.change)
+    blocking = stopped and (case.packet.native or case.reading.boundary.closed)
+    others = _changing((*case.neighbours.unrelated(), *case.neighbours.later()), need)
+    if promise := promise_in(others, need.name):
+        first, edits = needs_first(case, promise.reading.packet.key)
         fix = f"{fix} `{promise.reading.packet.id}` would do as the prerequisite. {first}"
-        return violated(claim, reason, *need.evidence, entry_for(case, path), promise.line, fix=fix, edits=found)
-    firm = case.packet.native or case.reading.boundary.closed
-    return violated(claim, reason, *need.evidence, entry_for(case, path), fix=fix, edits=edits, blocking=firm)
+        return violated(need.claim, reason, *evidence, promise.line, fix=fix, edits=edits, blocking=blocking)
+    return violated(need.claim, reason, *evidence, fix=fix, blocking=blocking)

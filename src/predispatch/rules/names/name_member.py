@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from predispatch.claims.goals import find_goals
 from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.tokens import parse_name
@@ -99,6 +100,8 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
         }
     slip = likely(name, choices, SLIP) is not None
     edited = any(change.path in homes for each in counted_on(case) for change in each.changes)
+    goals = (each.block.text for each in case.found(find_goals))
+    slip = slip and not (edited and any(map(lookup.word(name).search, goals)))  # then it is what the task delivers
     suspect = (slip or not edited) if case.packet.native else (slip and not edited)
     if found := promised(case, claim, name, named, wary=suspect):
         return found

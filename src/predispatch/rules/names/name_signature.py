@@ -96,6 +96,8 @@ def _left_out(takes: Takes, signature: Signature) -> str | None:
 def _surely_meant(case: Case, named: Named, symbol: Symbol, takes: Takes) -> bool:
     if takes.names and named.use is not Use.EXISTING:
         return False  # a design says what a function will take
+    if takes.whole and named.use is Use.MENTIONED and not named.where.said and case.reading.changes:
+        return False  # or spells out one that it is about to write
     placed = path_said(named) == symbol.unit.path or (named.holder or "a")[0].isupper()
     if placed or symbol.planned:
         return not symbol.planned

@@ -32,7 +32,12 @@ def promise_in(readings: Iterable[Reading], name: str, asker: Named | None = Non
 
 def _promise(reading: Reading, name: str, asker: Named | None) -> Promise | None:
     own = asker is not None and any(each is asker.sentence.block for each in reading.blocks)
-    found = (_in_code(reading, name, own), _in_prose(reading, name, asker, own), _as_file(reading, name))
+    found: tuple[Promise | None, ...] = (
+        _in_code(reading, name, own),
+        _in_prose(reading, name, asker, own),
+        _as_file(reading, name),
+    )
+    found += () if own else (_in_invariant(reading, name),)
     return max(filter(None, found), key=lambda each: each.sure, default=None)
 
 
@@ -65,6 +70,13 @@ def _in_prose(reading: Reading, name: str, asker: Named | None, own: bool) -> Pr
     ]
     loose += (each for each in said if not any(other.sentence.text is each.text for other in named))
     return Promise(reading, Excerpt(source, loose[0].line, loose[0].quote), False) if loose else None
+
+
+def _in_invariant(reading: Reading, name: str) -> Promise | None:
+    """A packet is not done until its invariants hold, so what they name will be there."""
+    invariants = () if reading.shared else reading.packet.invariants
+    said = next((each for each in invariants if word(name).search(each.statement)), None)
+    return Promise(reading, Excerpt(reading.packet.source, said.line, said.statement), False) if said else None
 
 
 def _as_file(reading: Reading, name: str) -> Promise | None:
