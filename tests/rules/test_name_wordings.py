@@ -99,6 +99,8 @@ TRUE = [
     "Use `asyncio.gather` and `functools.partial()`.",
     "Call `read_csv()` on the file.",
     "Do not call `get_page`.",
+    "Keep MAX_ROWS = 0x1F4, but try MAX_ROWS=7 in the shell.",
+    "The existing E2E: app/store.py drives it.",
     "Wire the button to call `show_list()`.",
     "Write a tiny helper `get_page(url)` in `app/client.py`.",
     "Update `get_page` if it exists, or else create it.",

@@ -24,7 +24,7 @@ _REST = re.compile(
 )
 _BARE = re.compile(rf"(?<![\w/.@$#<\\-])(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])")
 _CODE_LIKE = re.compile(
-    r"[^\W_]_++[^\W_]|^_[a-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
+    r"[^\W_]_++[^\W_]|^_[a-z]|[a-z]\d*+[A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
 )
 _CALLED_A_TYPE = re.compile(r" (?:class|dataclass|struct|interface|enum|trait)\b")
 _LITERALS = words("true false none null nil undefined self this cls")

@@ -27,7 +27,9 @@ _CLAUSE = (
     r"(?:^|[:;,—–(.|] ?| - |\b(?:and|then|also|first|now|next|finally|please|must|should|we(?:'ll| will)?|need to"
     r"|you(?: should| will)?) )"
 )
-_KIND = rf"(?: (?!call\b)(?:private|public|async|static|internal|shared|pure|typed|optional|pydantic|helper|{NOUN})){{0,3}}"
+_KIND = (
+    rf"(?: (?!call\b)(?:private|public|async|static|internal|shared|pure|typed|optional|pydantic|helper|{NOUN})){{0,3}}"
+)
 _THE = rf"(?: (?:the|its|our|both|this|these))?(?: (?:existing|current|old))?{_KIND}"
 _ANY = rf"(?: (?:the|a|an|two|three|\d))?{_KIND}(?: (?:called|named)| ?[:,])?"
 _CHANGES = "update|modify|edit|extend|change|refactor|patch|fix|amend|adjust|rework|enhance|simplify|tweak|expand|teach"

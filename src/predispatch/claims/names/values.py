@@ -7,7 +7,8 @@ from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.use import Use
 
 _VALUE = (
-    r"(?P<value>`[^`]{1,200}`|\"[^\"]{0,200}\"|-?\d[\d_]*+(?:,\d{3})*+(?:\.\d++)?|true\b|false\b)(?P<unit> ?[a-z%]++)?"
+    r"(?P<value>`[^`]{1,200}`|\"[^\"]{0,200}\"|0[xob]\w++|-?\d[\d_]*+(?:,\d{3})*+(?:\.\d++)?|true\b"
+    r"|false\b)(?P<unit> ?[a-z%]++)?"
 )
 _STATED = re.compile(
     r"(?: constant)?(?: (?:in|at|from) (?:`[^`]++`|\S*\.[a-z]\S*+)"
@@ -37,10 +38,10 @@ def stated_value(named: Named) -> Value | None:
     constant = named.name.isupper() or named.noun == "constant"
     if token.called or named.use in (Use.EXAMPLE, Use.ABSENT, Use.MADE, Use.NEW):
         return None
+    if f"{named.name}=" in named.sentence.text and not current:
+        return None  # that is how an environment variable is set
     if token.value is not None:
-        # `NAME=value` is how an environment variable is set.
-        exported = f"{named.name}=" in named.sentence.text and not current
-        sets = exported or _SETS.search(named.before[-40:]) or named.use in (Use.CHANGED, Use.REMOVED)
+        sets = _SETS.search(named.before[-40:]) or named.use in (Use.CHANGED, Use.REMOVED)
         return Value(token.value, current=named.use is Use.EXISTING) if constant and not sets else None
     found = _STATED.match(
         " ".join(("x" + named.sentence.text[token.end : token.end + 400]).replace("**", "").split()), 1

@@ -68,7 +68,9 @@ def _stretches(case: Case, path: str, parts: list[str]) -> list[Stretch]:
         for each in exact or lookup.defined_in(code, path, name)
         if not each.planned
     ]
-    if not spans:  # another language, or something local
+    if len(parts) > 1 and parts[-2][0].islower() and not exact:
+        spans = []  # a member of some value, which the file only uses
+    elif not spans:  # another language, or something local
         spans = [(at, _block_end(lines, at)) for at in used if lookup.declaring(name).search(lines[at - 1])]
     defined = [Stretch(_top(lines, first), first, last, True) for first, last in spans]
     outside = (at for at in used if not any(each.top <= at <= each.last for each in defined))
@@ -123,7 +125,8 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     if off <= (_SLIP if rough else _EXACT):
         return held(claim, f"`{name}` is at line {best.first} of `{path}`{how}.", cite(ground, path, best.first))
     defined = [each for each in stretches if each.defines]
-    if off > _SLIP and defined and not re.search(r"\b(?:call|use)", f"{named.before[-20:]} {named.after[:30]}"):
+    called = re.search(r"\b(?:call|use)", f"{named.before[-20:]} {named.after[:30]}")
+    if off > _SLIP and defined and not called:
         best = _closest(defined, citation.lines, named.where.anchor)[1]
     span = f"line {best.first}" if best.first == best.last else f"lines {best.first}-{best.last}"
     reason, evidence = f"`{name}` is at {span} of `{path}`{how}, not at {written}.", cite(ground, path, best.first)
@@ -144,7 +147,9 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         cite(ground, path, citation.lines[0][0]),
         fix=f"Cite `{citation.file.token.text}:{right}`.",
         edits=_edits(claim, named, citation, right),
-        blocking=off > _SLIP * (1 + rough) and not ground.changes(path),
+        blocking=off > _SLIP * (1 + rough)
+        and not ground.changes(path)
+        and bool(defined or called or case.packet.native),
     )
 
 
