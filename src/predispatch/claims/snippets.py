@@ -87,6 +87,12 @@ def is_test_code(text: str) -> bool:
     return _TEST_CODE.search(text) is not None
 
 
+def _is_integration_test(text: str, changed: list[str]) -> bool:
+    """Rust's unit tests are in the file that they test, and reach it through `super`."""
+    separate = any(path.endswith(".rs") and is_test(path) for path in changed)
+    return separate and "test]" in text and not any(each in text for each in ("super::", "crate::", "cfg(test)"))
+
+
 def _role(lead: str, block: Block) -> Role:
     words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
     if _SHOWN.search(words) or cues.elsewhere(words):
@@ -155,7 +161,7 @@ def _nearby_path(block: Block, language: str, recent: list[Mention], changed: li
     def fits(path: str) -> bool:
         return language in ("", "diff", "patch", "text") or language_family(extension(path)) == family
 
-    tests = is_test_code(block.text)
+    tests = is_test_code(block.text) or _is_integration_test(block.text, changed)
     # A list of files says what the task touches, not which of them the next block is for.
     near = [each for each in recent if fits(each.path) and (is_test(each.path) or not tests)]
     near = [

@@ -139,6 +139,8 @@ def apply(code: "Resolver", operation: Operation, operand: Value, index: int = 0
         if place < len(operand.arguments):
             return operand.arguments[place]
         return UNKNOWN if operand.arguments or operand.name in opens else operand
+    if isinstance(operand, Module) and operation is Operation.AWAIT:
+        return operand
     if not isinstance(operand, Instance):
         return Unknown(operand.reason) if isinstance(operand, Unknown) else UNKNOWN
     unit, definition = operand.symbols[0].unit, operand.symbols[0].definition
@@ -217,6 +219,8 @@ def found(code: "Resolver", lookup: Found, typed: bool) -> Value:
     annotated = any(each.definition.annotated for each in others)
     for symbol in others:
         value = _single(code, symbol, typed)
+        if values and symbol.planned and symbol.definition.sort is Sort.IMPORT and isinstance(value, Unknown):
+            continue  # an import that leads nowhere, or back here, does not unsettle a definition
         # What is assigned only narrows a declared type.
         if symbol.definition.annotated or not annotated or (language.dynamic and isinstance(value, Instance)):
             values.append(value)

@@ -55,7 +55,9 @@ class PythonExpressions(Reader):
     def on_attribute(self, node: "Node", called: bool = False) -> Expression:
         found = self.member(self.field(node, "object"), node.child_by_field_name("attribute"), called=called)
         if isinstance(found, Member) and found.name in ("__dict__", "modules"):
-            if dotted(found) == "self.__dict__":
+            if dotted(found) == "self.__dict__" and not text_of(node.parent).endswith(
+                (".pop", ".get", ".items", ".copy")
+            ):
                 self.open_class()
             elif node.parent and text_of(node.parent).startswith("sys.modules[") and not _is_read(node.parent):
                 self.leave_open(0, "sys.modules")

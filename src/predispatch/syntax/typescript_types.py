@@ -43,6 +43,9 @@ class TypeScriptTypes(Reader):
     def on_predefined_type(self, node: "Node") -> Expression:
         return None if text_of(node) in ("any", "unknown", "object", "never") else Generic(text_of(node), ())
 
+    def on_this_type(self, node: "Node") -> Expression:
+        return Generic("this", ())
+
     def on_nested_type_identifier(self, node: "Node") -> Expression:
         return self.member(self.field(node, "module"), node.child_by_field_name("name"), static=True)
 

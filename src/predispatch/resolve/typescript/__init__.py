@@ -30,13 +30,11 @@ from predispatch.resolve.values import (
     either,
     options_of,
 )
-from predispatch.syntax.expressions import Call, Form, Import, Member, Operation, dotted, last_name
+from predispatch.syntax.expressions import Call, Import, Member, Operation, dotted, last_name
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 
-_ADDS_MEMBERS = re.compile(
-    r"Object\.(?:assign|definePropert\w+)\((?:this|\w+\.prototype)|\.prototype(?:\.\w+|\[\w+\]) = "
-)
+_ADDS_MEMBERS = re.compile(r"Object\.(?:assign|definePropert\w+)\(this\b(?!\.)")
 
 
 def _is_plain(unit: Unit) -> bool:
@@ -106,13 +104,16 @@ class TypeScript(Language):
             return "the object starts empty"
         if _is_plain(unit) and definition.sort is not Sort.CLASS:
             return "in JavaScript, any code may add to an object"
-        if any(self._assigns_all(each.unit) for each in owner.symbols if each.definition.sort is Sort.CLASS):
+        if any(self._assigns_all(each) for each in owner.symbols if each.definition.sort is Sort.CLASS):
             return f"`{definition.name}` may get members from `Object.assign`"
         return None
 
-    def _assigns_all(self, unit: Unit) -> bool:
-        text = text_of(self.ground, unit.path) if unit.path else unit.snippet.text if unit.snippet else ""
-        return bool(_ADDS_MEMBERS.search(text)) or (_is_plain(unit) and "this[" in text)
+    def _assigns_all(self, symbol: Symbol) -> bool:
+        unit, definition = symbol.unit, symbol.definition
+        text = unit.snippet.text if unit.snippet else self.ground.text(unit.path or "")
+        body = "\n".join(text.split("\n")[definition.line - 1 : definition.end_line])
+        extends = re.search(rf"\b{re.escape(definition.name)}\.prototype(?:,|(?:\.\w+|\[\w+\]) = )", text)
+        return bool(extends or _ADDS_MEMBERS.search(body)) or (_is_plain(unit) and "this[" in body)
 
     def library_type(self, name: Foreign) -> Value:
         return library.library_type(self.code, name)
@@ -129,6 +130,8 @@ class TypeScript(Language):
     def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
         if symbol.definition.open and not symbol.definition.annotated:
             return UNKNOWN
+        if value == Foreign("this"):
+            return function.owner if isinstance(function.owner, Instance) else UNKNOWN
         if not symbol.definition.asynchronous or symbol.definition.annotated:
             return value
         return Foreign("Future", (either(self._awaited(value)),))
@@ -150,11 +153,7 @@ class TypeScript(Language):
                 answers = (self.signature(Function(written), symbol) for symbol in written)
                 return [answer for answer in answers if isinstance(answer, Signature)]
         whole = made.symbols[0].definition.sort is Sort.CLASS and isinstance(self.code.member(made, "\0"), Missing)
-        return (
-            [Signature(made.symbols[-1], ())]
-            if whole and call.form is Form.NEW
-            else Unknown("its constructor is not shown")
-        )
+        return [Signature(made.symbols[-1], ())] if whole else Unknown("its constructor is not shown")
 
 
 LANGUAGE = TypeScript

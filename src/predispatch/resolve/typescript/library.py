@@ -30,7 +30,9 @@ _LISTS = ("Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "AsyncIter
 # Types that have the members of their first argument, or some of them.
 _TRANSPARENT = ("Readonly", "Partial", "Required", "NonNullable", "Pick", "Omit")
 _SAME_LIST = ("filter", "slice", "sort", "toSorted", "reverse", "values")
+_COMPONENT = words("props state context refs setState forceUpdate render contextType")
 BASES = {
+    **{f"react{default}.{name}": _COMPONENT for default in ("", ".default") for name in ("Component", "PureComponent")},
     **dict.fromkeys(("Error", "TypeError", "RangeError"), _ERROR),
     **dict.fromkeys(("events.EventEmitter", "events.default"), _EMITTER),
 }

@@ -55,7 +55,9 @@ def _mends(site: Site, other: Site, answer: Lookup) -> bool:
 def _own_helper(site: Site, missing: Missing) -> bool:
     """A type that the snippet itself drafts may have a method that is left for the worker to write."""
     owner = missing.owner
-    drafted = isinstance(owner, Type | Instance) and all(each.unit is site.unit for each in owner.symbols)
+    kinds = lineage(site.code, owner.symbols) if isinstance(owner, Type | Instance) else []
+    symbols = [symbol for each in kinds if isinstance(each, Type) for symbol in each.symbols]
+    drafted = bool(symbols) and all(each.unit is site.unit for each in symbols)
     return drafted and f"{missing.name}(" in site.snippet.text
 
 
