@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--packets", type=int, default=2000)
     parser.add_argument("--workers", type=int, default=16)
     parser.add_argument("--lease", type=float, default=6)
-    parser.add_argument("--calm", type=float, default=6, help="mean seconds between two blows")
+    parser.add_argument("--calm", type=float, default=25, help="packets done between two blows, on average")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     storm = Storm(

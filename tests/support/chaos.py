@@ -20,6 +20,8 @@ from tests.support.queues import packet
 AGENT = 'id=$PREDISPATCH_PACKET_ID; echo "$id $(sha256sum)" >> "$0"; echo "$id" >> "src/${id%-*}.txt"'
 # The bounds are out of the way, so that every packet must end as done.
 SETTINGS = "[queue]\nmax_lapses = 1000\n"
+_OPEN = sa.select(sa.func.count().label("left")).where(packets.c.state.in_(["waiting", "running"]))
+_HOLDERS = sa.select(packets.c.actor).where(packets.c.lease.is_not(None))
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Storm:
     length: int
     workers: int
     lease: float
-    calm: float  # the mean time between two blows
+    calm: float  # the mean number of packets that are done between two blows
     restarts: int = 1
     seed: int = 1
     limit: float = 600
@@ -105,27 +107,28 @@ def _blow(crew, queue, storm, server):
     chance, blows, deadline = random.Random(storm.seed), Counter(), time.monotonic() + storm.limit
     next_blow = 0
     while time.monotonic() < deadline:
-        time.sleep(0.1)
+        time.sleep(0.25)
         try:
-            rows = queue.database.rows(sa.select(packets.c.state, packets.c.actor).where(packets.c.state != "done"))
+            left, rows = queue.database.row(_OPEN).left, queue.database.rows(_HOLDERS)
         except DatabaseError:
             continue
-        if not any(row.state in ("waiting", "running") for row in rows):
+        if not left:
             break
         crew.tend()
-        if server and 1 - len(rows) / storm.packets >= (blows["restarts"] + 1) / (storm.restarts + 1):
+        done = storm.packets - left
+        if server and done / storm.packets >= (blows["restarts"] + 1) / (storm.restarts + 1):
             server.stop()
             server.start()
             blows["restarts"] += 1
         # Only a worker that holds a lease is worth hitting.
-        holders = {row.actor.rpartition(":")[2] for row in rows if row.state == "running"}
+        holders = {row.actor.rpartition(":")[2] for row in rows}
         busy = [each for each in crew.workers if str(each.pid) in holders and each not in crew.asleep]
-        if busy and time.monotonic() > next_blow:
+        if busy and done >= next_blow:
             worker, kind = chance.choice(busy), chance.choice(["kills", "suspensions"])
             worker.send_signal(signal.SIGKILL if kind == "kills" else signal.SIGSTOP)
             crew.asleep[worker] = time.monotonic() + chance.uniform(0, 2 * storm.lease)
             blows[kind] += 1
-            next_blow = time.monotonic() + chance.expovariate(1 / storm.calm)
+            next_blow += chance.expovariate(1 / storm.calm)
     return blows
 
 

@@ -58,6 +58,13 @@ _FINISH = (
     )
     .returning(packets.c.id)
 )
+_TERM = sa.func.coalesce(_SECONDS, packets.c.term)
+_RENEW_ANY = (
+    packets.update().where(packets.c.lease == _TOKEN).values(due=NOW + _TERM, term=_TERM).returning(packets.c.due)
+)
+_RENEW = _RENEW_ANY.where(HELD)
+_TURN_IS_TAKEN = sa.exists().where(packets.c.lease == header.c.landing, packets.c.lease != _TOKEN, packets.c.due > NOW)
+_TAKE_TURN = header.update().where(~_TURN_IS_TAKEN.correlate(header)).values(landing=_TOKEN).returning(header.c.version)
 
 
 def claim(database: Database, seconds: float) -> Row | None:
@@ -72,10 +79,7 @@ def finish(database: Database, token: str, commit: str, reason: str = "", cost: 
 
 
 def renew(database: Database, token: str, seconds: float | None = None, *, even_if_lapsed: bool = False) -> Row | None:
-    term = packets.c.term if seconds is None else seconds
-    held = packets.c.lease == _TOKEN if even_if_lapsed else HELD
-    statement = packets.update().where(held).values(due=NOW + term, term=term).returning(packets.c.id, packets.c.due)
-    return database.row(statement, token=token)
+    return database.row(_RENEW_ANY if even_if_lapsed else _RENEW, token=token, seconds=seconds)
 
 
 def release(database: Database, token: str, state: State, action: str, reason: str, **values: object) -> bool:
@@ -87,9 +91,7 @@ def release(database: Database, token: str, state: State, action: str, reason: s
 
 def take_turn(database: Database, token: str) -> bool:
     """Ask to be the one who lands. The turn ends with the lease, so a worker that dies cannot keep it."""
-    taken = sa.exists().where(packets.c.lease == header.c.landing, packets.c.lease != _TOKEN, packets.c.due > NOW)
-    statement = header.update().where(~taken.correlate(header)).values(landing=_TOKEN).returning(header.c.version)
-    return database.row(statement, token=token) is not None
+    return database.row(_TAKE_TURN, token=token) is not None
 
 
 def refuse(database: Database, token: str, what: str) -> NoReturn:
