@@ -12,9 +12,15 @@ if TYPE_CHECKING:
     from predispatch.assess.api import Report, assess_packets, gate_packets, waive_ruling
     from predispatch.assess.assessor import Options
     from predispatch.assess.gate import Admission, Refusal
-    from predispatch.assess.verdict import Assessment, Verdict, Waiver, derive_verdict
+    from predispatch.assess.verdict import Assessment, Finding, Verdict, Waiver, derive_verdict
     from predispatch.core.errors import InputError, PredispatchError, ServiceError
     from predispatch.core.ruling import Edit, Excerpt, Output, Ruling, Status
+    from predispatch.cut.cutter import cut_spec
+    from predispatch.cut.fix import Fixes, fix_packets
+    from predispatch.cut.notes import Cut, Note
+    from predispatch.cut.repair import Repair
+    from predispatch.model.failure import ModelError
+    from predispatch.model.usage import Usage
     from predispatch.packet.model import Packet
     from predispatch.queue.api import Added, Queue
     from predispatch.queue.records import Addition, Entry, Event, Failure, Lease, Listing, Pause, Refused, State
@@ -25,15 +31,20 @@ __all__ = [
     "Addition",
     "Admission",
     "Assessment",
+    "Cut",
     "Decision",
     "Edit",
     "Entry",
     "Event",
     "Excerpt",
     "Failure",
+    "Finding",
+    "Fixes",
     "InputError",
     "Lease",
     "Listing",
+    "ModelError",
+    "Note",
     "Options",
     "Output",
     "Packet",
@@ -42,16 +53,20 @@ __all__ = [
     "Queue",
     "Refusal",
     "Refused",
+    "Repair",
     "Report",
     "Ruling",
     "ServiceError",
     "State",
     "Status",
+    "Usage",
     "Verdict",
     "Waiver",
     "__version__",
     "assess_packets",
+    "cut_spec",
     "derive_verdict",
+    "fix_packets",
     "gate_packets",
     "waive_ruling",
 ]
@@ -63,6 +78,8 @@ _MODULES = (
     "assess.verdict",
     "assess.gate",
     "assess.api",
+    "cut.fix",
+    "cut.cutter",
     "queue.records",
     "queue.api",
 )

@@ -172,3 +172,12 @@ def test_bad_input(project, target, words):
 def test_any_text_survives_in_the_front_matter():
     goal = 'Say "hi" \\ \x7f\x1b 😀\n+++\n'
     assert front(Draft("a", goal).text)["goal"] == goal
+
+
+def test_a_design_is_cut_by_the_files_in_its_headings_and_no_section_is_lost_in_silence(cut):
+    result = cut(
+        "# Depths\n\n## Solution\n\nAdd depths.\n\n## The type (`tides/depth.py`)\n\nA `DepthBand` of two levels.\n\n"
+        "## Stations (`tides/store.py`)\n\n```python\nband: DepthBand\n```\n\n## Colours\n\nBlue for deep water.\n"
+    )
+    assert [front(each).get("requires") for each in result.texts] == [None, ["tides-01"]]
+    assert (result.status, result.fates) == (0, [("left-out", 17)])

@@ -113,3 +113,14 @@ def test_an_edit_touches_only_what_it_names(before, edit, after):
 def test_a_letter_that_the_encoding_lacks_is_a_clear_error():
     with pytest.raises(InputError, match="cp1252 cannot hold"):
         Saved.of("é a\n".encode("cp1252"), "plan.md").edited([Edit(1, "a", "λ")])
+
+
+def test_a_drifted_line_and_a_narrow_boundary_are_repaired(repo):
+    store = "\n" * 40 + "def save(): ...\n" + "\n" * 5
+    body = (
+        "## Files you may EDIT\n- `a/one.py`\n## Steps\n1. Read `save` at `a/two.py:3`.\n2. Update `a/two.py` to log."
+    )
+    repo.commit({"a/one.py": "", "a/two.py": store.encode(), "packets/A.md": packet("A", body)})
+    assert repo.run("fix", "packets", "--write").status == 0
+    mended = body.replace("two.py:3", "two.py:41").replace("- `a/one.py`", "- `a/two.py`\n- `a/one.py`")
+    assert (repo.root / "packets/A.md").read_text() == packet("A", mended)

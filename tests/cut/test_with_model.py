@@ -135,3 +135,13 @@ def test_a_recut_that_makes_things_worse_is_not_offered(project, api):
     api.always = repair("`tides/sums.py`", "`tides/sums.py`\n- Modify: `tides/means.py`")
     result = project.run("fix", "plan.md", "--model")
     assert (result.status, result.out) == (1, "")
+
+
+def test_fix_takes_failed_attempts_from_the_queue(project, api):
+    project.commit({"plan.md": "Create `tides/chart.py`. Plot `height`.\n", "1.log": "KeyError: 'height'\n"})
+    project.run("assess", "plan.md", "--pin")
+    project.run("queue", "add", "plan.md")
+    project.run("queue", "fail", project.run("queue", "next", "--format", "json").json["lease"], "--output", "1.log")
+    api.script = [PASSES, repair("`height`", "`level`"), PASSES]
+    assert "Plot `level`" in project.run("fix", "plan.md", "--model", "--from-queue").out
+    assert "KeyError: 'height'" in last_words(api.requests[1])

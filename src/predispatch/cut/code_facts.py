@@ -70,15 +70,15 @@ def symbol_fact(ground: Ground, name: str, symbol: Symbol) -> Fact:
 def _declaration(ground: Ground, symbol: Symbol) -> str:
     definition, text = symbol.definition, ""
     lines = ground.lines(symbol.unit.path or "")[definition.line - 1 : definition.end_line]
-    for line in lines[: _SIGNATURE_LINES if definition.sort is Sort.FUNCTION else 1]:
+    for line in lines[: 1 if definition.sort in TYPES else _SIGNATURE_LINES]:
         text += f" {line}"
-        if text.count("(") <= text.count(")"):
+        if text.count("(") + text.count("[") <= text.count(")") + text.count("]"):
             break
     return clip(mask(" ".join(text.split()).rstrip("{: ")), 400)
 
 
 def _tidied(declaration: str) -> str:
-    return re.sub(r",? \)", ")", declaration.replace("( ", "("))
+    return re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", declaration)
 
 
 def _more(ground: Ground, symbol: Symbol) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Cutting a spec into packets, and writing them."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from predispatch.assess.api import Folder
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.core.errors import InputError
 from predispatch.core.files import write_atomically
+from predispatch.core.text import clip
 from predispatch.cut.background import background_for
 from predispatch.cut.bench import Bench
 from predispatch.cut.by_rules import draft_part
@@ -91,12 +93,20 @@ def _by_rules(bench: Bench, probe: Probe, scope: str | None, cut: Cut) -> None:
             draft_part(bench, probe, part, draft, cut.notes)
     drop_shifting_claims(list(drafts.values()))
     cut.assessments = [bench.by_rules(each) for each in drafts.values()]
-    used = {block.line for part in probe.outline.parts for block in background_for(probe, part)}
-    unused = (each for each in probe.background.blocks if each.line not in used and each.shape is not Shape.HEADING)
-    cut.notes += [Note(Fate.LEFT_OUT, each.line, "", each.text, "This fits no one packet.") for each in unused]
-    cut.notes += [
-        Note(Fate.LEFT_OUT, each.line, "", each.text, "This section asks for no work.") for each in probe.outline.asides
-    ]
+    cut.notes += _left_out(probe)
+
+
+def _left_out(probe: Probe) -> Iterator[Note]:
+    outline = probe.outline
+    used = {block.line for part in outline.parts for block in background_for(probe, part)}
+    unused = [each for each in probe.background.blocks if each.line not in used and each.shape is not Shape.HEADING]
+    unclaimed = [each for each in outline.unclaimed if each.line in outline.background]
+    for blocks, why in (
+        (unused, "This fits no one packet."),
+        (outline.asides, "This section asks for no work."),
+        (unclaimed, "This section names no change, so it is only background. If it is work, name its files."),
+    ):
+        yield from (Note(Fate.LEFT_OUT, each.line, "", clip(each.text, 400), why) for each in blocks)
 
 
 def _in_scope(probe: Probe, scope: str | None, cut: Cut) -> set[Part]:

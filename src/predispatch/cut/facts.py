@@ -12,6 +12,7 @@ from predispatch.cut.draft import FACTS, Draft, Fact, table_text
 from predispatch.cut.outline import speaks_of
 from predispatch.ground.data.formats import format_of
 from predispatch.ground.globs import covers
+from predispatch.syntax.facts import Sort
 
 _FILES = 200
 
@@ -39,7 +40,7 @@ def _facts(draft: Draft, own: Reading, both: Reading) -> Iterator[tuple[str, Fac
     every, near = names | names_in(both.sentences), {*paths, *draft.files}
     yield from (("", fact) for name in every for fact in table_facts(tree, name, own.packet.source))
     for name, symbol in resolve_names(tree, every, near).items():
-        if name in names or symbol.unit.path in draft.files:
+        if name in names or (symbol.unit.path in draft.files and symbol.definition.sort is not Sort.FIELD):
             yield symbol.unit.path or "", symbol_fact(tree, name, symbol)
 
 

@@ -37,25 +37,30 @@ def fix_packets(
     options: Options | None = None,
     write: bool = False,
     attempts: Sequence[str] = (),
+    queued: Mapping[str, Sequence[str]] | None = None,
     stdin: bytes | None = None,
 ) -> Fixes:
     """Propose a repair for each file that has a clear one. Nothing is written unless `write` is set.
 
     With a model, what is left is re-cut. `attempts` are the outputs of failed attempts at the one packet that is named.
+    `queued` has those of any packets, by their hash.
     """
     with Assessor.open(repo, options) as assessor:
         fixes = Fixes(written=write)
         shelves: dict[Shelf, list[Chosen]] = {}
         for each in select_all(assessor, targets, stdin):
             shelves.setdefault(each.shelf, []).append(each)
-        if attempts and not (assessor.options.wants_model and sum(map(len, shelves.values())) == 1):
-            raise InputError("failed attempts need --model, and a target that is one packet")
+        if (attempts or queued is not None) and not assessor.options.wants_model:
+            raise InputError("only a model can learn from failed attempts. Add --model.")
+        if attempts and sum(map(len, shelves.values())) != 1:
+            raise InputError("--attempt needs a target that is one packet")
         for chosen in shelves.values():
-            repairs, chosen = _mend(assessor, chosen)
+            failed = [[*(queued or {}).get(each.packet.sha256, ()), *attempts] for each in chosen]
+            repairs, mended = _mend(assessor, chosen)
             if assessor.options.wants_model:
-                _recut_all(assessor, chosen, attempts, repairs, fixes)
+                _recut_all(assessor, mended, failed, repairs, fixes)
             else:
-                fixes.assessments += map(assessor.assess, chosen)
+                fixes.assessments += map(assessor.assess, mended)
             fixes.repairs += repairs.values()
         for repair in fixes.repairs if write else ():
             write_repair(assessor.repository.root, repair)
@@ -63,14 +68,14 @@ def fix_packets(
 
 
 def _recut_all(
-    assessor: Assessor, chosen: list[Chosen], attempts: Sequence[str], repairs: dict[str, Repair], fixes: Fixes
+    assessor: Assessor, chosen: list[Chosen], failed: list[list[str]], repairs: dict[str, Repair], fixes: Fixes
 ) -> None:
     """One at a time, since each repair moves the lines and the promises of those after it."""
     from predispatch.cut.recut import recut
 
     for at in range(len(chosen)):
         try:
-            repair, assessment = recut(assessor, chosen[at], attempts)
+            repair, assessment = recut(assessor, chosen[at], failed[at])
         except ModelError as error:
             fixes.failures[chosen[at].packet.key] = error
             continue

@@ -38,6 +38,7 @@ class Outline:
     background: set[int] = field(default_factory=set)
     questions: set[int] = field(default_factory=set)
     asides: list[Block] = field(default_factory=list)  # their headings
+    unclaimed: list[Block] = field(default_factory=list)  # the headings of background that may be meant as work
 
 
 @dataclass
@@ -111,6 +112,8 @@ def _place(outline: Outline, section: _Section, changed: set[int], *, only_units
         _add_part(outline, section)
     else:
         outline.background |= _lines(section.own)
+        if not (only_units or section.children or wording.sums_up(section.heading)):
+            outline.unclaimed.append(section.own[0])
         for child in section.children:
             _place(outline, child, changed, only_units=only_units)
 
@@ -133,6 +136,7 @@ def _is_work(section: _Section, changed: set[int]) -> bool:
     prose = (each for each in own if each.shape in (Shape.HEADING, Shape.PARAGRAPH))
     return (
         not changed.isdisjoint(_lines(section.blocks))
+        or wording.names_changes(section.heading)
         or (wording.is_numbered(section.heading) and section.own[0].level > 2)
         or any(wording.builds(sentence.text) for each in prose for sentence in sentences_of(each))
         or any(_is_work(each, changed) for each in section.children)
@@ -212,7 +216,7 @@ def _adopt_strays(outline: Outline, whole: Reading) -> None:
     for mention in strays:
         if not any(mention.path in each for each in made.values()):
             named = [part for part in outline.parts if speaks_of(texts[part], mention.path)]
-            for part in named or bare or (outline.parts if is_test(mention.path) else outline.parts[-1:]):
+            for part in named or bare or outline.parts[-1:]:
                 part.adopted.add(mention.sentence.block.line)
 
 

@@ -80,6 +80,7 @@ class _Pass:
         elif block:
             self.lines |= strike.without_block(block)
             self._drop_lead(block)
+            decision = ruling.blocking and ruling.rule == "quoted-text"  # code to replace, which is not there
         self.notes.append(Note.of(Fate.CONTRADICTED, ruling, decision=decision))
 
     def _from_prose(self, sentence: Sentence, ruling: Ruling) -> bool:

@@ -39,6 +39,7 @@ _PURPOSES = {
 }
 _PATTERNS = {each: re.compile(rf"(?:{text})(?:$| ?[(/&:,—–-]| and )") for each, text in _PURPOSES.items()}
 _SUMMARY = re.compile(r"(?:proposed |the )?(?:solution|approach|proposal|design)")
+_UNCHANGED = re.compile(r"\b(?:unchanged|no changes?|existing|current)\b")
 _BUILDS = (
     "add|create|implement|write|build|update|modify|change|extend|remove|delete|rename|move|replace|refactor|fix|load"
     "|import|export|generate|introduce|migrate|expose|convert|make|wire"
@@ -62,6 +63,8 @@ def purpose_of(heading: str) -> Purpose:
     if _UNIT.match(heading):
         return Purpose.UNIT
     words = cues.unnumbered(plain_text(heading))
+    if "¤" in words and not _UNCHANGED.search(words):
+        return Purpose.OTHER  # it is about some code or file, whatever it is called
     named = next((each for each, pattern in _PATTERNS.items() if pattern.match(words) and not builds(heading)), None)
     return named or Purpose.OTHER
 
@@ -90,6 +93,10 @@ def title_of(heading: str) -> str:
 def builds(text: str) -> bool:
     """Whether a heading or a paragraph opens by ordering some work."""
     return _BUILD.match(cues.unnumbered(plain_text(text))) is not None
+
+
+def names_changes(heading: str) -> bool:
+    return re.search(r"\w (?:changes|updates)$", plain_text(heading)) is not None
 
 
 def asks(sentence: Sentence) -> bool:
