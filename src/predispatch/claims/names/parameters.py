@@ -39,7 +39,7 @@ def stated_parameters(named: Named) -> Takes | None:
             re.search(r"\b(?:signature|declared as|defined as)\b[^.;]{0,40}$", named.before)
             or named.noun == "signature"
         )
-        return Takes(token.arguments, whole=token.declaration or typed or bool(said))
+        return Takes(token.arguments, whole=token.declaration or "*" in token.arguments or typed or bool(said))
     takes = _TAKES.match(" ".join(("x" + named.sentence.text[token.end : token.end + 400]).split()), 1)
     if not takes:
         return None

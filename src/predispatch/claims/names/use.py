@@ -93,7 +93,9 @@ _BESIDE = re.compile(
     rf"{_CLAUSE}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
     rf"|(?:logic|handling|check|call) in)(?: the)?$"
 )
-_OR_MAKE = re.compile(r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\bif (?:\S+ ){0,3}not\b")
+_OR_MAKE = re.compile(
+    r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\band add it\b|\bif (?:\S+ ){0,3}not\b"
+)
 
 
 def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use:

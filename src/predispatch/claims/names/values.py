@@ -1,7 +1,7 @@
 """The value that a sentence gives a constant."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.use import Use
@@ -30,9 +30,15 @@ class Value:
     text: str
     unit: str = ""
     current: bool = False  # said of the tree as it is, whatever the packet goes on to change
+    placed: bool = False  # its file is named
 
 
 def stated_value(named: Named) -> Value | None:
+    value = _stated(named)
+    return value and replace(value, placed=named.where.file is not None and named.where.next_to)
+
+
+def _stated(named: Named) -> Value | None:
     """Only for what is spelled as a constant, or is said to be a default."""
     token, current = named.token, named.use is Use.EXISTING or named.where.said
     constant = named.name.isupper() or named.noun == "constant"

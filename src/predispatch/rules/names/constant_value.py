@@ -142,6 +142,8 @@ def _may_change(case: Case, name: str, path: str, value: Value) -> bool:
         return True
     if case.before.changes(path) and any(name in each.packet.text for each in case.neighbours.earlier()):
         return True
+    if not (value.current or value.placed or case.packet.native) and (case.reading.changes or case.reading.shared):
+        return True  # a plan lists the constants that it will write in just the same way
     if value.current or not (case.after.changes(path) or case.reading.shared):
         return False
     said = [each for each in names_in(case.reading) if each.name == name]

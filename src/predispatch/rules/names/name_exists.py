@@ -140,6 +140,15 @@ def _planned_elsewhere(case: Case, named: Named) -> bool:
     return any(posixpath.dirname(hit.path) != folder for hit in case.tree.search(named.name, "*.md", word=True))
 
 
+def _is_plainly_code(named: Named) -> bool:
+    """With no file to go by, a bare word may be a product, and one in lower case a local variable."""
+    if named.token.called:
+        return True
+    if not named.token.quoted:
+        return named.where.file is not None and named.name[0].isupper()
+    return named.use is Use.EXISTING or bool(named.noun) or named.name[0].isupper()
+
+
 def _is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     """Whether the packet surely means something of this repository's code."""
     native = case.packet.native
@@ -148,8 +157,7 @@ def _is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     if named.use in _FIRM and not placed and _planned_elsewhere(case, named):
         return False
     if named.use in _FIRM:
-        said = named.use is Use.EXISTING and named.token.quoted
-        return placed or native or said or named.token.called or bool(named.noun) or not named.name.islower()
+        return placed or native or _is_plainly_code(named)
     if named.use is Use.USED and not placed:
         return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
     # A design may say "`load` in `path`" of what it is about to write.
