@@ -109,6 +109,8 @@ def _surely_meant(case: Case, named: Named, symbol: Symbol, takes: Takes) -> boo
 
 def _may_change(case: Case, named: Named, symbol: Symbol) -> bool:
     path, current = symbol.unit.path, named.use is Use.EXISTING or "current" in named.before[-30:]
+    if named.use is Use.CHANGED and not current:
+        return True  # "Update `load(path, strict)`" may give what it is to become
     for reading in counted_on(case):
         own = reading is case.reading
         if (own and current) or not (reading.shared or any(each.path == path for each in reading.changes)):
