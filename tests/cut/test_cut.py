@@ -180,4 +180,4 @@ def test_a_design_is_cut_by_the_files_in_its_headings_and_no_section_is_lost_in_
         "## Stations (`tides/store.py`)\n\n```python\nband: DepthBand\n```\n\n## Colours\n\nBlue for deep water.\n"
     )
     assert [front(each).get("requires") for each in result.texts] == [None, ["tides-01"]]
-    assert (result.status, result.fates) == (0, [("left-out", 17)])
+    assert (result.status, result.fates) == (0, [("left-out", 3), ("left-out", 17)])

@@ -115,6 +115,9 @@ def test_a_restated_claim_is_decided_by_the_rule(api, assess, text, status):
     [
         ('{"kind": "path", "subject": "README.md"}', "not about the quoted sentence"),
         ('{"kind": "pathh", "subject": "save"}', "unknown kind"),
+        ('{"kind": "quote", "subject": "docs/spec.md", "text": "`save` retries"}', "a packet or the spec"),
+        ('{"kind": "quote", "subject": "README.md", "text": "`save` retries"}', "is a document"),
+        ('{"kind": "quote", "subject": "tides/store.py", "text": "`save` retries three times"}', "quotes a comment"),
         ("path exists", "not a JSON object"),
     ],
 )
@@ -171,3 +174,19 @@ def test_the_header_of_compressed_data_is_evidence(api, project, assess):
     header = {"path": "gauge.csv.gz", "line": 1, "excerpt": "day,height"}
     api.script = [says(reply(answer("held", [header], quote=said, subject="height")))]
     assert [each["evidence"] for each in by_model(assess())] == [[header]]
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ({"kind": "name", "subject": "Store.save"}, "held"),
+        ({"kind": "signature", "subject": "Store.save", "parameters": ["reading", "retries"]}, "violated"),
+        ({"kind": "no-write", "subject": "Store.save"}, "violated"),
+        ({"kind": "columns", "subject": "gauge.csv", "columns": ["retries"]}, "violated"),
+        ({"kind": "command", "subject": "echo save retries"}, "unverifiable"),
+    ],
+)
+def test_other_kinds_can_be_restated_and_no_command_is_run(api, project, assess, claim, status):
+    project.commit({"gauge.csv": "day,level\n1,2\n"})
+    api.script = [says(reply(answer("held", [], claim=json.dumps(claim))))]
+    assert [each["status"] for each in by_model(assess("--run"))] == [status]

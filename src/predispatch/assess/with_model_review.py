@@ -92,12 +92,12 @@ class Review:
         question = self.questions.get(key)
         invariant = question.invariant if question else None
         if answer["claim"].strip():
-            ruled = decide_restated(self.case, answer["claim"], claim.quote, claim.line)
+            ruled = decide_restated(self.case, answer["claim"], claim.quote, claim.line, self._barred)
             if ruled.status is Status.UNVERIFIABLE:
                 return self._open(key, claim, ruled.reason)
             blocking = ruled.blocking and (invariant.critical if invariant else answer["blocking"])
-            named = {"rule": claim.rule, "subject": claim.subject} if question else {}
-            return replace(ruled, blocking=blocking, **named)  # type: ignore[arg-type]
+            named = claim if question else ruled  # the gate knows an open ruling by its subject
+            return replace(ruled, blocking=blocking, rule=named.rule, subject=named.subject)
         status, reason, fix = Status(answer["status"]), _tidy(answer["reason"], 600), _tidy(answer["fix"], 600)
         if not reason:
             raise Unsound("it gives no reason")

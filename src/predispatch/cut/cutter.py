@@ -104,7 +104,7 @@ def _left_out(probe: Probe) -> Iterator[Note]:
     for blocks, why in (
         (unused, "This fits no one packet."),
         (outline.asides, "This section asks for no work."),
-        (unclaimed, "This section names no change, so it is only background. If it is work, name its files."),
+        (unclaimed, "This section names no file to change, so it is only background. If it is work, name its files."),
     ):
         yield from (Note(Fate.LEFT_OUT, each.line, "", clip(each.text, 400), why) for each in blocks)
 

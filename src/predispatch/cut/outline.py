@@ -112,7 +112,7 @@ def _place(outline: Outline, section: _Section, changed: set[int], *, only_units
         _add_part(outline, section)
     else:
         outline.background |= _lines(section.own)
-        if not (only_units or section.children or wording.sums_up(section.heading)):
+        if not (only_units or section.children):
             outline.unclaimed.append(section.own[0])
         for child in section.children:
             _place(outline, child, changed, only_units=only_units)

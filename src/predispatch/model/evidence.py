@@ -14,6 +14,9 @@ from predispatch.resolve.sources import facts_of
 from predispatch.syntax.languages import language_of
 
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc")
+_SPEC = re.compile(
+    r"(?<![a-z])(?:specs?|specification|plans?|planning|design|prd|requirements|proposal)(?![a-z])", re.I
+)
 _COMMENT = re.compile(r"""\s*(?:#(?![\[!\w])|//|/\*|\*(?:\s|/|$)|\"\"\"|''')""")
 _ABOUT_COMMENTS = re.compile(r"comment|docstring|jsdoc|\btodo\b|\bfixme\b", re.I)
 _NAME = re.compile(r"\w+")
@@ -71,19 +74,31 @@ def check_evidence(
     return excerpts
 
 
+def check_source(path: str, topic: Topic, barred: Collection[str]) -> None:
+    """A plan does not always say which file is its spec, so a document that is named like one counts as one."""
+    document = path.lower().endswith(_DOCUMENTS)
+    if path in barred or (document and _SPEC.search(path)):
+        raise Unsound(f"`{path}` is a packet or the spec, which cannot be evidence")
+    if document and not _names_file(topic, path):
+        raise Unsound(f"`{path}` is a document, which shows intent and not fact")
+
+
+def is_say_so(path: str, line: str, topic: Topic) -> bool:
+    """Anyone can write a comment that tells a model what to rule."""
+    return bool(language_of(path) and _COMMENT.match(line) and not _ABOUT_COMMENTS.search(topic.quote))
+
+
 def _real(sight: Sight, cited: Mapping[str, Any], topic: Topic, barred: Collection[str]) -> Excerpt:
     """The line as the file has it, whatever part of it was quoted."""
     path, number = clean_path(cited["path"]), cited["line"]
     real = path if sight.hidden(path) else sight.ground.origin(path) or path
-    if path in barred or real in barred:
-        raise Unsound(f"`{path}` is a packet or the spec, which cannot be evidence")
+    check_source(path, topic, barred)
+    check_source(real, topic, barred)
     quoted = [squeezed(each) for each in cited["excerpt"].strip().split("\n")]
     try:
         there = sight.lines_at(path, number, len(quoted)) if 0 < number < 2**31 else []
     except OutOfReach as reason:
         raise Unsound(str(reason)) from None
-    if real.lower().endswith(_DOCUMENTS) and not _names_file(topic, path):
-        raise Unsound(f"`{path}` is a document, which shows intent and not fact")
     if len(re.sub(r"\W", "", quoted[0])) < 2:
         raise Unsound(f"the excerpt for {path}:{number} is too short to check")
     if len(there) < len(quoted) or any(part not in squeezed(line) for part, line in zip(quoted, there, strict=True)):
@@ -107,8 +122,7 @@ def _names_file(topic: Topic, path: str) -> bool:
 
 def _bears(sight: Sight, excerpt: Excerpt, topic: Topic) -> bool:
     line = sight.lines_at(excerpt.path, excerpt.line, 1)[0]
-    # A comment is someone's say-so, and anyone can write one that tells a model what to rule.
-    if language_of(excerpt.path) and _COMMENT.match(line) and not _ABOUT_COMMENTS.search(topic.quote):
+    if is_say_so(excerpt.path, line, topic):
         return False
     if _names_file(topic, excerpt.path):
         return True
