@@ -21,6 +21,7 @@ _ADAPT = re.compile(
     r"or (?:similar|whatever|equivalent)|hypothetical|assum\w+ (?:this|it|that)|if (?:it )?exists)\b",
     re.I,
 )
+_DOUBTS = re.compile(r"\S +(?:#|//) *(?:confirm|check (?:the )?(?:name|path|export)|or else)\b", re.I)
 ALREADY_THERE = "But its file has this very line now, so the plan changes nothing about it."
 _LATER = re.compile(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\b|\bnot yet\b|\byet\b", re.I)
 
@@ -115,6 +116,8 @@ def _hedged(site: Site, claim: Claim) -> bool:
         if after <= each.line <= after + 3 and not each.text.startswith("**Step")
     )
     if any(_ADAPT.search(text) for text in (comments, plain_text(snippet.lead), *following)):
+        return True
+    if _DOUBTS.search(site.lines[line - 1]):
         return True
     nearby = (each for each in naming(reading, claim.subject) if snippet.line - 15 <= each.line <= after + 15)
     return any(cues.hedged(plain(each.masked), "") for each in nearby)

@@ -47,15 +47,15 @@ def _in_prose(reading: Reading, name: str) -> Iterator[Excerpt]:
 
 def _in_block(reading: Reading, name: str) -> Iterator[Excerpt]:
     """A drawing of the folders to come, or a command that generates code."""
-    shows = re.compile(rf"[├└]── {re.escape(name)}[./]|\b(?:npx|dlx|bunx) .{{0,200}}\b{re.escape(name)}(?: |$)")
+    word = re.escape(name)
+    drawn = rf"[├└]── {word}(?:/|\.(?!test|spec))"
+    shows = re.compile(
+        rf"{drawn}|\b(?:npx|dlx|bunx) .{{0,200}} {word}(?: |$)|(?: -o|--out[\w-]*)[ =]\S{{0,200}}\b{word}\."
+    )
     for snippet in reading.snippets:
         if name in snippet.text and fence_dialect(snippet.language) is None:
             lines = enumerate(snippet.text.split("\n"), snippet.line)
-            yield from (
-                Excerpt(snippet.source, line, text)
-                for line, text in lines
-                if shows.search(text[:400]) and "test" not in text
-            )
+            yield from (Excerpt(snippet.source, line, text) for line, text in lines if shows.search(text[:400]))
 
 
 def _module_of(path: str) -> str:
