@@ -42,8 +42,9 @@ def with_pre_commit_hook(text: str, source: str) -> str:
     """Inserts lines, because writing the YAML again would lose its comments."""
     import yaml
 
+    ended = text if text.endswith("\n") or not text else text + "\n"
     try:
-        document, node = yaml.safe_load(text) or {}, yaml.compose(text)
+        document, node = yaml.safe_load(ended) or {}, yaml.compose(ended)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(f"invalid YAML: {getattr(error, 'problem', error)}", source, mark and mark.line + 1) from None
@@ -53,7 +54,7 @@ def with_pre_commit_hook(text: str, source: str) -> str:
     if "'id': 'predispatch'" in repr(repos):
         return text
     listed = next((value for key, value in node.value if key.value == "repos"), None) if node and document else None
-    merged = _appended(text if text.endswith("\n") or not text else text + "\n", listed)
+    merged = _appended(ended, listed)
     try:
         sound = yaml.safe_load(merged) == {**document, "repos": [*repos, *yaml.safe_load(_PRE_COMMIT)]}
     except yaml.YAMLError:

@@ -10,7 +10,7 @@ from predispatch.assess.api import Report
 from predispatch.assess.records import FOLDER
 from predispatch.core.settings import SETTINGS_FILE
 from predispatch.core.text import words
-from predispatch.ground.git import Repository, open_repository
+from predispatch.ground.git import open_repository
 from predispatch.packet.places import FOLDERS
 
 _POLL_SECONDS = 0.25
@@ -22,36 +22,36 @@ Stamps = dict[Path, tuple[int, int] | None]
 def watch(run: Callable[[], Report | None], targets: Sequence[str], repo: str) -> NoReturn:
     """Call `run` now and after each save, until interrupted. It gives None for a run that failed."""
     with open_repository(repo) as repository:
-        always = _always(repository, targets)
-    paths = set(always)
+        own = Path(os.fsdecode(repository.git("rev-parse", "--absolute-git-dir")).strip())
+    root = repository.folder
+    cited: set[Path] = set()
     while True:
-        started = time.time_ns()
-        before = _stamps(paths)
+        started, places = time.time_ns(), _places(root, own, targets)
+        before = _stamps(places | cited)
         if report := run():
-            paths = always | {repository.folder / each for each in _rested_on(report)}
+            cited = {root / each for each in _rested_on(report)}
+        paths = places | cited
         stamps = _stamps(paths)
         # A save in the middle of a run must not be missed, in a file that the run came to know of either.
         missed = any(
             before[path] != stamp if path in before else stamp and started < stamp[0] < time.time_ns()
             for path, stamp in stamps.items()
-            if not path.is_dir()
+            if path != root  # a first pin makes a folder in it
         )
         while not missed and _stamps(paths) == stamps:
             time.sleep(_POLL_SECONDS)
         time.sleep(_POLL_SECONDS / 2)  # an editor saves in several steps
 
 
-def _always(repository: Repository, targets: Sequence[str]) -> set[Path]:
+def _places(root: Path, git_dir: Path, targets: Sequence[str]) -> set[Path]:
     """A folder's time changes when a file comes or goes in it, and the index's when git tracks other files."""
-    root = repository.folder
     named = [
         base / name for each in targets for name in (each, each.rpartition("#")[0] or each) for base in (Path(), root)
     ]
     places = named or [root / each for each in FOLDERS]
     below = (Path(folder, name) for each in places for folder, name in _walk(each))
-    own = os.fsdecode(repository.git("rev-parse", "--absolute-git-dir")).strip()
     settings = (SETTINGS_FILE, "pyproject.toml", f"{FOLDER}/waivers")
-    return {*places, *below, *(root / each for each in settings), Path(own, "index"), Path(own, "logs", "HEAD")}
+    return {*places, *below, *(root / each for each in settings), git_dir / "index", git_dir / "logs/HEAD"}
 
 
 def _walk(top: Path) -> Iterable[tuple[str, str]]:

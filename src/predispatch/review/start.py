@@ -10,6 +10,9 @@ from predispatch.report.progress import progress
 from predispatch.review.app import Review
 from predispatch.review.desk import Desk
 
+# Shorter than Python's own, so that assessing in the background gives way to each key at once.
+SWITCH_SECONDS = 0.001
+
 
 @contextmanager
 def open_review(repo: str, targets: Sequence[str], options: Options, db: str | None = None) -> Iterator[Review]:
@@ -25,6 +28,6 @@ def open_review(repo: str, targets: Sequence[str], options: Options, db: str | N
 def start(repo: str, targets: Sequence[str], options: Options, db: str | None) -> int:
     """Gives the exit status."""
     with open_review(repo, targets, options, db) as review:
-        sys.setswitchinterval(0.001)  # so that assessing in the background gives way to each key at once
+        sys.setswitchinterval(SWITCH_SECONDS)
         review.run()
         return 3 if review.return_code else 0
