@@ -74,6 +74,8 @@ _DESCRIBED = re.compile(
     r"|implements|provides"
     r"|handles|is (?:a|an|the|where)|shows|describes)\b"
 )
+_PRESENT = re.compile(r"(?:already |currently )?(?:[a-z]{2,}[^\Wsu]s|is|has)\b(?! (?:new|created|added|to be))")
+_TO_SOMETHING = re.compile(r"\bto the (?:¤|\w+) (?:class|struct|interface|enum|function|method|model|dataclass|type)$")
 
 
 def verb_stance(before: str, after: str) -> Stance:
@@ -114,6 +116,10 @@ def _placed(clause: str, place: str, new: bool, after: str) -> Stance:
         )
     if place in ("in", "at", "from", "inside") and _AS_IT_IS.search(clause[-100:]):
         return EDIT if verb == "edits" else PRESUME
+    if place == "in" and verb is None and clause.startswith(("the ", "our ", "its ")) and _PRESENT.match(after):
+        return INPUT  # "The helper in `path` does the rounding"
+    if verb == "writes" and place == "in" and _TO_SOMETHING.search(clause[-80:]):
+        return EDIT
     if verb == "writes":
         return PRESUME if place == "from" else MENTION if place == "of" else WRITE
     if verb == "edits":
