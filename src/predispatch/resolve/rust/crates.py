@@ -5,6 +5,7 @@ import posixpath
 from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
 from predispatch.resolve.manifests import settings, strings, table
+from predispatch.resolve.sources import mentions
 from predispatch.resolve.values import Module
 
 _ROOTS = ("lib.rs", "main.rs")
@@ -73,10 +74,19 @@ def above(ground: Ground, module: Module) -> list[Module]:
     return [Module("rust", path) for path in paths if ground.is_file(path)]
 
 
+def _including(ground: Ground, path: str) -> list[str]:
+    """A file in `tests/` is a crate of its own, unless another there declares it as a module."""
+    folder, name = posixpath.split(path)
+    if posixpath.basename(folder) not in _TARGETS:
+        return []
+    beside = (posixpath.join(folder, each) for each in ground.children(folder) if each.endswith(".rs") and each != name)
+    return [each for each in beside if mentions(ground, each, f"mod {name.removesuffix('.rs')};")]
+
+
 def roots(ground: Ground, path: str) -> list[Module]:
     """What `crate` may mean in a file."""
     if is_root(path):
-        return [Module("rust", path)]
+        return [Module("rust", each) for each in _including(ground, path) or [path]]
     for folder in parents(path):
         paths = (posixpath.join(folder, name) for name in _ROOTS)
         if found := [Module("rust", each) for each in paths if ground.is_file(each)]:
