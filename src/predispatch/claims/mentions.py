@@ -110,7 +110,9 @@ def _place(
         first, *others = fuller.values()
         at_root = (text,) if ground.exists(text) else ()
         return Place(first.path, first.kind, (*(each.path for each in others), *at_root))
-    return locate(ground, text, bearings, near[:5], new=stance.intent is Intent.CREATED)
+    place = locate(ground, text, bearings, near[:5], new=stance.intent is Intent.CREATED)
+    # `../types.ts` in a sentence is relative to some file of the work. Only a link is relative to the plan.
+    return Place(text, Kind.OUTSIDE) if text.startswith("../") and not (token.link or place.found) else place
 
 
 def files_in(mentions: Sequence[Mention]) -> Iterator[Mention]:

@@ -98,6 +98,8 @@ def _maker(readings: Iterable[Reading], path: str) -> Change | None:
 
 
 def _doubt(case: Case, path: str) -> str | None:
+    if ".local" in posixpath.basename(path):
+        return "a `.local` file is kept on each machine"
     if not case.packet.native and path.endswith(".md") and case.neighbours.travels_with(path):
         return "it is with the plan. Commit them together, or a worker's checkout will lack it"
     for folder in parents(path):

@@ -1,5 +1,7 @@
 """How much a packet leans on a path being there."""
 
+import re
+
 from predispatch.claims.file_names import is_source
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
@@ -7,6 +9,8 @@ from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
+
+_OUTCOME = re.compile(r"^\W*(?:how-to-)?(?:verif|done|success|acceptance|expected)", re.I)
 
 
 def presumption(reading: Reading, mentions: list[Mention]) -> Mention | None:
@@ -45,6 +49,9 @@ def firm(case: Case, mention: Mention) -> bool:
     """Whether the packet surely means a file of this repository, and not one that some program reads or writes."""
     if mention.stance.listed or case.packet.native:
         return True
+    block = mention.sentence.block
+    if any(map(_OUTCOME.search, (*block.tags, *block.leads[:1]))) and not is_source(mention.path):
+        return False  # a check on the finished work, which may look at what it generates
     if mention.stance.in_passing:
         return is_source(mention.path) and anchored(case, mention.path)
     if anchored(case, mention.path):
