@@ -5,12 +5,11 @@ import shutil
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 
 import sqlalchemy as sa
 
 from predispatch.claims.commands.verify import verify_commands
-from predispatch.core.errors import PredispatchError, ServiceError
+from predispatch.core.errors import ServiceError
 from predispatch.queue.api import Queue
 from predispatch.queue.dispatch import dispatch, set_aside
 from predispatch.queue.listing import read_pause
@@ -49,10 +48,12 @@ def drain(
             summary.ended, summary.error = "failed", str(error)
         finally:
             shift.stop.set()
-    with suppress(PredispatchError):
+    try:
         _gather(shift, running, summary)
         sweep(repository, queue.database)
         summary.listing = queue.list()
+    except ServiceError as error:
+        summary.error = summary.error or str(error)
     return summary
 
 
