@@ -25,10 +25,11 @@ from predispatch.resolve.values import (
     Unknown,
     options_of,
 )
-from predispatch.rules.code.findings import decide
+from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.missing import describe
 from predispatch.rules.code.promised_files import promised_file
 from predispatch.rules.code.promises import promise_of, unshown_change
+from predispatch.rules.code.prose import naming
 from predispatch.rules.code.removals import removal
 from predispatch.rules.code.site import Site
 
@@ -43,8 +44,24 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     if isinstance(answer.owner, Type | Instance) and (why := added_elsewhere(site.code, answer.owner, answer.name)):
         return unknown(claim, why)
     finding = describe(site, claim, answer)
-    finding = replace(finding, receiver=receiver, slight=len(finding.evidence) == 1 and _own_helper(site, answer))
-    return decide(site, finding, partial(_promise, site, answer), lambda other: _mends(site, other, look(other)))
+    helper = len(finding.evidence) == 1 and _own_helper(site, answer)
+    helper = helper or (finding.replacement is None and _private_helper(site, answer, receiver))
+    finding = replace(finding, receiver=receiver, slight=helper)
+    promise = partial(_promise, site, answer, misspelt=_misspelt(site, finding))
+    return decide(site, finding, promise, lambda other: _mends(site, other, look(other)))
+
+
+def _misspelt(site: Site, finding: Finding) -> bool:
+    """One real name is very like it, and no sentence speaks of it, so an edit that is not shown will hardly add it."""
+    name, meant = finding.claim.subject, finding.replacement
+    # `load_all` beside `load` is a relative, not a slip.
+    return meant is not None and meant not in name and not any(any(naming(each, name)) for each in site.readings)
+
+
+def _private_helper(site: Site, missing: Missing, receiver: str | None) -> bool:
+    """A plan's sketch of a method may call `self._step()`, and leave the step for the worker to write."""
+    called = missing.name.startswith("_") and f"{missing.name}(" in site.snippet.text
+    return called and receiver in ("self", "this") and not site.case.packet.native
 
 
 def _mends(site: Site, other: Site, answer: Lookup) -> bool:
@@ -83,7 +100,7 @@ def _found(
     )
 
 
-def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...]) -> Excerpt | None:
+def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...], *, misspelt: bool) -> Excerpt | None:
     counted_on = readings is site.readings
     if missing.owner is None:
         shared = site.case.neighbours.shared() if counted_on else ()
@@ -91,7 +108,7 @@ def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...]) -> Exc
     title = "" if isinstance(missing.owner, Module) else missing.owner.symbols[-1].definition.name
     paths = _homes(site, missing.owner)
     return promise_of(site, readings, missing.name, paths, title) or (
-        unshown_change(readings, paths) if counted_on else None
+        unshown_change(readings, paths) if counted_on and not misspelt else None
     )
 
 

@@ -10,6 +10,8 @@ from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Member, last_name
 
+_OF_A_PROMISE = ("then", "catch", "finally")
+
 
 def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _members, _judge)
@@ -24,6 +26,8 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     def look(at: Site) -> Lookup:
         return at.code.lookup(at.unit, member)
 
+    if member.name in _OF_A_PROMISE and site.unit.facts.language == "typescript" and isinstance(look(site), Missing):
+        return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
     if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member):
         return  # an assignment adds the member, and so claims nothing
     if ruling := rule_name(site, site.claim(member.name, member.line), look, last_name(member.owner)):
