@@ -1,6 +1,6 @@
 """How the review's answer to a key grows with the number of packets.
 
-Usage: python benchmarks/review.py
+Usage: python benchmarks/review.py [ROUNDS]
 
 It presses Down, and times until the screen has caught up: with 10 packets, with 1,000, and with 1,000 that are still
 being assessed. The rounds alternate, so that a busy machine slows all three alike.
@@ -20,7 +20,6 @@ from predispatch import Options
 from predispatch.review.start import SWITCH_SECONDS, open_review
 
 KEYS = 8
-ROUNDS = 3
 
 
 def make_repository(root: Path, count: int) -> None:
@@ -67,7 +66,7 @@ def main() -> None:
         few, many = Path(folder, "few"), Path(folder, "many")
         make_repository(few, 10)
         make_repository(many, 1000)
-        for _ in range(ROUNDS):
+        for _ in range(int(sys.argv[1]) if sys.argv[1:] else 1):
             times["10 packets"] += asyncio.run(measure(few))[1]
             busy, idle = asyncio.run(measure(many))
             times["1,000 packets"] += idle

@@ -51,6 +51,14 @@ def test_uncommitted_edits_count_and_the_other_branch_s_do_not(branch):
     assert result.status == 1 and "Left out 1 other packet" in result.out
 
 
+def test_a_new_neighbour_in_a_listed_folder_is_no_touch(repo):
+    body = "Create `src/fetch.py`:\n\n```python\nimport requests\n```"
+    manifest = '[project]\nname = "app"\ndependencies = ["requests"]\n'
+    repo.commit({**APP, "pyproject.toml": manifest, "packets/A01.md": native(body=body)})
+    repo.commit({"src/unrelated.py": "", "notes.txt": ""})
+    assert changed(repo, base="HEAD~1") == {}
+
+
 def test_an_edit_to_one_task_that_breaks_the_next(repo):
     repo.commit({**APP, "docs/plans/p.md": PLAN + "\n## Task 3: Tidy\n- [ ] Update `src/app.py`\n"})
     repo.write(

@@ -14,6 +14,7 @@ def test_every_rule_is_explained(tmp_path):
     listed = {each["rule"]: each for each in run(tmp_path, "explain", "--format", "json").json["rules"]}
     for name in ("nothing-checked", *(rule.id for rule in RULES)):
         assert listed[name]["summary"] and "### Fires" in listed[name]["text"]
+    assert {f"model-{sort}" for sort in ("prose", "behaviour", "invariant", "ambiguity", "tier")} <= set(listed)
 
 
 def test_a_heading_inside_an_example_does_not_end_the_section(tmp_path):

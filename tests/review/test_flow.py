@@ -133,6 +133,7 @@ def test_a_waiver_on_the_preamble_holds_for_every_task_and_all_are_queued(repo):
         assert "Queued 2 packets" in await user.press("P", "A")
         assert "needed by: #2 (waiting)" in await user.press("2")
         assert "requires: #1 (waiting)" in await user.press("j")
+        assert "[1 Packets]" in await user.press("1")
 
     drive(repo, script)
     assert list(queued(repo)) == ["docs/plans/limits.md#1", "docs/plans/limits.md#2"]

@@ -64,6 +64,16 @@ def test_each_kind_of_ruling_has_a_sign_as_well_as_a_colour(repo):
     drive(repo, script, "plan.md")
 
 
+def test_with_no_color_what_blocks_is_as_bright_as_the_rest(repo, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    repo.commit({**APP, "packets/A01.md": native(body=FALSE_BODY)})
+
+    async def script(user):
+        assert user.style_of("✗ blocks").color == user.style_of("fix: ").color
+
+    drive(repo, script)
+
+
 def test_every_key_is_on_one_page_of_help(repo):
     repo.commit({**APP, **THREE})
     names = {"right": "→", "left": "←", "slash": "/", "escape": "Esc"}

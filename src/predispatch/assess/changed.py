@@ -18,6 +18,7 @@ from predispatch.packet.model import Packet
 
 # A diff that brings these on is doing the packet's work, not breaking the packet.
 _CARRIED_OUT = ("already-landed", "path-is-new")
+_LISTINGS = {"files", "children"}
 
 
 def select_paths(assessor: Assessor, paths: list[str]) -> Selection:
@@ -69,12 +70,12 @@ class Diff:
         rulings = self.now.by_rules(chosen).rulings
         pin = read_pin(self.now.home, chosen.packet.key)
         pinned = [each for each in pin.rulings if each.by != "rule"] if pin else []
-        if any(self._moved(question) for each in (*rulings, *pinned) for question in each.footprint):
+        moved = {kind for each in rulings for kind, path in each.footprint if self._moved((kind, path))}
+        if moved - _LISTINGS or any(self._moved(question) for each in pinned for question in each.footprint):
             return True
-        # An edit to another packet can take away what this one was promised.
-        return self._family_moved(chosen) and {each.id for each in rulings} != {
-            each.id for each in self._before(chosen)
-        }
+        # Any new file changes its folder's listing, and an edit to another packet may or may not take away what this
+        # one was promised. These count only if they change a ruling.
+        return bool(moved or self._family_moved(chosen)) and _gist(rulings) != _gist(self._before(chosen))
 
     def breaks(self, chosen: Chosen) -> bool:
         """Whether the diff edits the packet or makes something block it, short of carrying it out."""
@@ -137,3 +138,7 @@ class Diff:
             then, now = ({(each.key, each.sha256, each.done) for each in side} for side in sides)
             self._families[home] = then != now
         return self._families[home] or bool(packet.requires)
+
+
+def _gist(rulings: tuple[Ruling, ...]) -> set[tuple[str, bool]]:
+    return {(each.id, each.blocking) for each in rulings}

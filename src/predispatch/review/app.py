@@ -40,8 +40,6 @@ class Review(App[None]):
     .zoomed Horizontal.zoom { display: block; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "tab('browser')", show=False),
-        Binding("2", "tab('queue')", show=False),
         Binding("z", "zoom", show=False),
         Binding("question_mark", "help", "keys", key_display="?"),
         Binding("q", "quit", "quit"),

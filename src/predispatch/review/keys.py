@@ -32,6 +32,7 @@ PACKET_KEYS = (
     Binding("d", "since_pin"),
     Binding("i", "explain"),
     Binding("r", "reload"),
+    Binding("2", "app.tab('queue')"),
 )
 HELP = (
     ("n N", "Next and previous blocking ruling, in any packet"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -135,7 +136,13 @@ class Pane(ScrollView, can_focus=True):
         line = Text.assemble((pointer, "bold"), gutter, body, end="")
         if at == self.cursor:
             base += _CURSOR
-        return Strip(line.render(self.app.console)).apply_style(base).adjust_cell_length(width, base)
+        segments = line.render(self.app.console)
+        # For NO_COLOR, Textual turns colours to greys, and red comes out too dark to read.
+        return (
+            Strip(Segment.remove_color(segments) if self.app.no_color else segments)
+            .apply_style(base)
+            .adjust_cell_length(width, base)
+        )
 
 
 def _hang(text: str) -> int:

@@ -26,6 +26,7 @@ class QueueTab(Vertical):
     QueueTab Horizontal Pane { width: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = in_order(
+        Binding("1", "app.tab('browser')"),
         Binding("left_square_bracket", "attempts(1)", "earlier attempts", key_display="["),
         Binding("right_square_bracket", "attempts(-1)", "later", key_display="]"),
     )
