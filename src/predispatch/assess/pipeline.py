@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from predispatch.assess.around import Around
 from predispatch.assess.real_lines import on_real_lines
-from predispatch.assess.series import Around, Series
+from predispatch.assess.series import Series
 from predispatch.assess.verdict import Assessment, Policy, Waiver
 from predispatch.claims.declared import type_claim
 from predispatch.core.claim import Claim

@@ -1,11 +1,10 @@
 """Packets in their order, and the ground as each one will meet it."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 
 from predispatch.assess.shelf import Shelf
-from predispatch.assess.siblings import pending_plans
+from predispatch.assess.siblings import pending_tasks
 from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
@@ -25,6 +24,8 @@ class Series:
         self._shared: dict[int, Reading] = {}
         self._starts: dict[str, tuple[Ground, tuple[Reading, ...]]] = {}
         self._bearings: dict[str, Bearings] = {}
+        self._needs: dict[Packet, list[Packet]] = {}
+        self._followers: dict[tuple[Packet, ...], dict[Packet, list[Packet]]] = {}
 
     def reading(self, packet: Packet) -> Reading:
         """The packet, read against the tree plus what its unfinished prerequisites promise."""
@@ -57,11 +58,9 @@ class Series:
         if packet.source not in self._starts:
             ground, readings = self.ground, []
             with unrecorded():
-                for plan in pending_plans(self.shelf, self.shelf.plan(packet.source), self.ground, self.is_finished):
-                    for each in plan.packets:
-                        if not self.is_finished(each):
-                            readings.append(Reading(each, each.blocks, ground, self.bearings(each)))
-                            ground = ground.with_changes(_additions(readings[-1].changes))
+                for each in pending_tasks(self.shelf, self.shelf.plan(packet.source), self.ground, self.is_finished):
+                    readings.append(each.on(ground))
+                    ground = ground.with_changes(_additions(readings[-1].changes))
             self._starts[packet.source] = ground, tuple(readings)
         return self._starts[packet.source]
 
@@ -71,7 +70,18 @@ class Series:
         return self._bearings[packet.source]
 
     def needs(self, packet: Packet) -> list[Packet]:
-        return [found for key in packet.needs if (found := self.shelf.find(key, packet))]
+        if packet not in self._needs:
+            self._needs[packet] = [found for key in packet.needs if (found := self.shelf.find(key, packet))]
+        return self._needs[packet]
+
+    def followers(self, family: tuple[Packet, ...]) -> dict[Packet, list[Packet]]:
+        """For each packet, those of a family that come directly after it."""
+        if family not in self._followers:
+            found = self._followers[family] = {}
+            for each in family:
+                for needed in self.needs(each):
+                    found.setdefault(needed, []).append(each)
+        return self._followers[family]
 
     def prerequisites(self, packet: Packet, known: Container[Packet] = ()) -> list[Packet]:
         """All that must finish first, each after its own, stopping at `known` ones. A cycle is cut where it closes."""
@@ -79,12 +89,13 @@ class Series:
         seen = {packet}
         pending = [(packet, iter(self.needs(packet)))]
         while pending:
-            following = next((each for each in pending[-1][1] if each not in seen and each not in known), None)
-            if following is None:
-                ordered.append(pending.pop()[0])
+            for each in pending[-1][1]:
+                if each not in seen and each not in known:
+                    seen.add(each)
+                    pending.append((each, iter(self.needs(each))))
+                    break
             else:
-                seen.add(following)
-                pending.append((following, iter(self.needs(following))))
+                ordered.append(pending.pop()[0])
         return ordered[:-1]
 
     def _before(self, packet: Packet) -> Ground:
@@ -107,66 +118,3 @@ class Series:
 def _additions(changes: Iterable[Change]) -> Iterator[Change]:
     """Without what the changes take away, for text that may speak of the tree either before or after them."""
     return (replace(each, origin=None) if each.origin else each for each in changes if each.action is not Action.DELETE)
-
-
-@dataclass(frozen=True)
-class Around:
-    """A packet's neighbours in a series. Those of a shared passage are the whole plan's."""
-
-    series: Series
-    centre: Packet
-    whole_plan: bool = False
-
-    @cached_property
-    def _prerequisites(self) -> list[Packet]:
-        return self.family() if self.whole_plan else self.series.prerequisites(self.centre)
-
-    @cached_property
-    def _later(self) -> set[Packet]:
-        waiting: dict[Packet, list[Packet]] = {}
-        for each in self.family():
-            for needed in self.series.needs(each):
-                waiting.setdefault(needed, []).append(each)
-        found: set[Packet] = set()
-        pending = [self.centre]
-        while pending:
-            fresh = [each for each in waiting.get(pending.pop(), ()) if each not in found]
-            found.update(fresh)
-            pending += fresh
-        return found
-
-    def earlier(self) -> Sequence[Reading]:
-        return self._earlier
-
-    @cached_property
-    def _earlier(self) -> list[Reading]:
-        laid = self.series.start(self.centre)[1]
-        done = {each.packet for each in laid}
-        own = (each for each in self._prerequisites if not self.series.is_finished(each) and each not in done)
-        return [*laid, *map(self.series.reading, own)]
-
-    def finished(self) -> Sequence[Reading]:
-        return [self.series.reading(each) for each in self._prerequisites if self.series.is_finished(each)]
-
-    def later(self) -> Sequence[Reading]:
-        return [self.series.reading(each) for each in self._others if each in self._later]
-
-    def unrelated(self) -> Sequence[Reading]:
-        return [self.series.reading(each) for each in self._others if each not in self._later]
-
-    @cached_property
-    def _others(self) -> list[Packet]:
-        taken = {self.centre, *self._prerequisites}
-        return [each for each in self.family() if each not in taken and not self.series.is_finished(each)]
-
-    def shared(self) -> Sequence[Reading]:
-        return [self.series.shared(self.centre, passage) for passage in self.centre.context]
-
-    def travels_with(self, path: str) -> bool:
-        return path in self.series.shelf.files.under(path.rpartition("/")[0])
-
-    def packet(self, key: str) -> Packet | None:
-        return self.series.shelf.find(key, self.centre)
-
-    def family(self) -> list[Packet]:
-        return self.series.shelf.family(self.centre)

@@ -19,30 +19,28 @@ _FURTHEST = 40
 _PATIENCE = 3
 
 
-def pending_plans(shelf: Shelf, plan: Plan, ground: Ground, is_finished: Callable[[Packet], bool]) -> list[Plan]:
-    """Oldest first."""
-    pending: list[Plan] = []
+def pending_tasks(shelf: Shelf, plan: Plan, ground: Ground, is_finished: Callable[[Packet], bool]) -> list[Reading]:
+    """The unfinished tasks of those plans, oldest first, each read against `ground`."""
+    pending: list[Reading] = []
     quiet, landed_seen = 0, False
     for path in reversed(shelf.earlier(plan)[-_FURTHEST:]):
         sibling = shelf.plan_if_sound(path)
         if sibling is None:
             continue
-        landed = _has_landed(sibling, ground, is_finished)
+        bearings = Bearings(sibling.source, sibling.text)
+        tasks = [Reading(each, each.blocks, ground, bearings) for each in sibling.packets if not is_finished(each)]
+        landed = _has_landed(tasks, ground) if tasks else True
         # A plan that only edits leaves no trace to go by, and counts as pending unless a later one has landed.
         if landed is False or (landed is None and not landed_seen):
-            pending.append(sibling)
+            pending = tasks + pending
         quiet, landed_seen = 0 if landed is False else quiet + 1, landed_seen or bool(landed)
         if quiet == _PATIENCE:
             break
-    return pending[::-1]
+    return pending
 
 
-def _has_landed(plan: Plan, ground: Ground, is_finished: Callable[[Packet], bool]) -> bool | None:
-    unfinished = [packet for packet in plan.packets if not is_finished(packet)]
-    if not unfinished:
-        return True
-    bearings = Bearings(plan.source, plan.text)
-    changes = [change for each in unfinished for change in Reading(each, each.blocks, ground, bearings).changes]
+def _has_landed(tasks: list[Reading], ground: Ground) -> bool | None:
+    changes = [change for each in tasks for change in each.changes]
     created = {each.path for each in changes if each.action in (Action.CREATE, Action.MOVE) and not each.folder}
     made = {each.path for each in changes if each.action is Action.WRITE and each.certain} | created
     absent = {path for path in made if not ground.exists(path) and removal(ground, path) is None}

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.intent import stances
@@ -48,8 +49,8 @@ class Mention:
 def find_mentions(sentences: Sequence[Sentence], ground: Ground, bearings: Bearings) -> list[Mention]:
     found: list[tuple[Sentence, Token, Stance]] = []
     for sentence in sentences:
-        if tokens := [token for token in path_tokens(sentence) if _is_path(token, ground)]:
-            found += ((sentence, *pair) for pair in zip(tokens, stances(sentence, tokens), strict=True))
+        if tokens := tuple(token for token in _tokens(sentence) if _is_path(token, ground)):
+            found += ((sentence, *pair) for pair in zip(tokens, _stances(sentence, tokens), strict=True))
     # Longer paths first, so that `loader.py` can mean the `tides/loader.py` that the packet lists.
     places: dict[int, Place] = {}
     own: dict[str, list[Place]] = {}
@@ -61,6 +62,15 @@ def find_mentions(sentences: Sequence[Sentence], ground: Ground, bearings: Beari
         if stance.action and "/" in places[at].path:
             own.setdefault(posixpath.basename(places[at].path), []).append(places[at])
     return [Mention(*each, places[at]) for at, each in enumerate(found)]
+
+
+# An earlier plan is read against two grounds: to see whether it has landed, and to lay it over.
+_tokens = lru_cache(maxsize=4096)(path_tokens)
+
+
+@lru_cache(maxsize=4096)
+def _stances(sentence: Sentence, tokens: tuple[Token, ...]) -> list[Stance]:
+    return stances(sentence, list(tokens))
 
 
 def _is_path(token: Token, ground: Ground) -> bool:

@@ -1,6 +1,6 @@
 """A packet, read against the ground that it will start from. Each part is worked out when it is first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from predispatch.claims.boundary import Boundary, find_boundary
@@ -29,6 +29,14 @@ class Reading:
         """Whether this is a preamble or notes, which describe the whole plan rather than one task."""
         return self.blocks is not self.packet.blocks
 
+    def on(self, ground: Ground) -> "Reading":
+        """The same text, read against another ground. What does not depend on that is not worked out again."""
+        if ground is self.ground:
+            return self
+        other = replace(self, ground=ground)
+        vars(other)["sentences"] = self.sentences
+        return other
+
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         return tuple(sentence for block in self.blocks for sentence in sentences_of(block))
@@ -48,6 +56,10 @@ class Reading:
     def changes(self) -> tuple[Change, ...]:
         with unrecorded():
             return find_changes(self)
+
+    @cached_property
+    def changed_paths(self) -> frozenset[str]:
+        return frozenset(change.path for change in self.changes)
 
     @cached_property
     def boundary(self) -> Boundary:

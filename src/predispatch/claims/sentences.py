@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from predispatch.core.limits import BLOCK_CHARACTERS
 from predispatch.core.secrets import mask
@@ -40,7 +41,7 @@ class Sentence:
     def line_at(self, offset: int) -> int:
         return min(self.line + self.text.count("\n", 0, offset), self.block.end)
 
-    @property
+    @cached_property
     def quote(self) -> str:
         """The sentence as a ruling shows it. How it was wrapped makes no difference."""
         return clip(mask(" ".join(self.text[:2000].split())), 400)
@@ -72,11 +73,13 @@ def blank(text: str, spans: list[Span]) -> str:
     return "".join(pieces) + text[at:]
 
 
+@lru_cache(maxsize=4096)
 def plain(masked: str) -> str:
     """Masked text as the cues read it: lower case, single spaces, and one CODE for each span."""
     return " ".join(re.sub(f"{CODE}+", CODE, masked).lower().replace("’", "'").split())
 
 
+@lru_cache(maxsize=1024)
 def plain_text(text: str) -> str:
     """The same for a lead or a heading, which has not been masked yet."""
     return plain(_EMPHASIS.sub(" ", _SPAN.sub(CODE, text[:1000])))

@@ -7,10 +7,12 @@ out again. The entries are spread over shelves of a fixed size, and a full shelf
 import hashlib
 import os
 import pickle
+import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,7 +27,8 @@ _SHELVES = 256
 
 def cache_folder() -> Path:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(os.environ.get("PREDISPATCH_CACHE") or os.path.join(home, "predispatch"))
+    chosen = os.environ.get("PREDISPATCH_CACHE")
+    return Path(chosen if chosen and chosen != "off" else os.path.join(home, "predispatch"))
 
 
 def cached(key: tuple[object, ...], compute: Callable[[], T]) -> T:
@@ -62,8 +65,11 @@ def _trim(shelf: Path) -> None:
 
 @cache
 def _code_stamp() -> str:
-    """Changes with our source, so that neither an upgrade nor an edit reads what older code wrote."""
-    stamps, folders = [], [os.path.dirname(os.path.dirname(__file__))]
+    """Changes with our source and the parsers, so that neither an upgrade nor an edit reads what older code wrote."""
+    parsers = find_spec("tree_sitter")
+    packages = Path(parsers.origin).parents[1] if parsers and parsers.origin else Path(__file__)
+    stamps = [(sys.version, packages.stat().st_mtime_ns, 0)]  # installing a package touches the folder of them all
+    folders = [os.path.dirname(os.path.dirname(__file__))]
     while folders:
         for entry in os.scandir(folders.pop()):
             if entry.name.endswith(".py"):

@@ -37,6 +37,8 @@ _LED_UP_TO = (
     re.compile(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
     re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
 )
+# Each of those needs one of these words, and most lines have none.
+_CUE = re.compile(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
 
 
 def is_secret_file(path: str) -> bool:
@@ -45,6 +47,7 @@ def is_secret_file(path: str) -> bool:
 
 def mask(text: str) -> str:
     text = _TOKEN.sub(MASK, text)
-    for pattern in _LED_UP_TO:
-        text = pattern.sub(rf"\1{MASK}", text)
+    if _CUE.search(text.casefold()):
+        for pattern in _LED_UP_TO:
+            text = pattern.sub(rf"\1{MASK}", text)
     return text

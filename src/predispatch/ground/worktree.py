@@ -97,7 +97,7 @@ class WorkTree(DiskTree):
 
     def kind(self, path: str) -> Kind:
         kind = super().kind(path)
-        if kind is not Kind.MISSING or "\0" in path or not os.path.lexists(self.root / path):
+        if kind is not Kind.MISSING or "\0" in path or not os.path.lexists(f"{self.root}/{path}"):
             return kind
         if not Path(os.path.realpath(self.root / path)).is_relative_to(self.root):
             return Kind.OUTSIDE

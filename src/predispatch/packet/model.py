@@ -112,7 +112,7 @@ class Packet:
     def native(self) -> bool:
         return self.format == NATIVE
 
-    @property
+    @cached_property
     def needs(self) -> tuple[str, ...]:
         """The keys of the packets that must finish directly before this one."""
         return tuple(dict.fromkeys((*self.after, *(each.key for each in self.requires))))

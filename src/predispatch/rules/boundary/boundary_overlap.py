@@ -12,7 +12,7 @@ from predispatch.rules.order import needs_first
 
 def check(case: Case) -> Iterator[Ruling]:
     own = {} if case.reading.shared else _touched(case.reading)
-    others = [(each, _touched(each)) for each in case.neighbours.unrelated()] if own else []
+    others = [(each, _touched(each)) for each in _changing_any(case, frozenset(own))] if own else []
     for path, change in own.items():
         sharing = [(reading.packet, touched[path]) for reading, touched in others if path in touched]
         # Of two tasks in one plan, the later one is told. A native packet may be assessed alone, so both are.
@@ -26,6 +26,10 @@ def check(case: Case) -> Iterator[Ruling]:
                 fix=needs_first(case, sharing[-1][0].key)[0] + " The other way round will do as well.",
                 blocking=False,
             )
+
+
+def _changing_any(case: Case, paths: frozenset[str]) -> list[Reading]:
+    return [each for each in case.neighbours.unrelated() if not paths.isdisjoint(each.changed_paths)]
 
 
 def _touched(reading: Reading) -> dict[str, Change]:
