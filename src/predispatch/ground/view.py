@@ -93,16 +93,26 @@ class Ground:
         return self._files(folder)
 
     def _files(self, folder: str) -> list[str]:
-        real, overlay, prefix = self.tree.under(folder), self._overlay, folder and folder + "/"
+        real, added = self.tree.under(folder), self._added(folder)
+        return self._laid_over(real, added) if added or self._overlay.removed else real
+
+    def _added(self, folder: str) -> list[str]:
+        overlay, prefix = self._overlay, folder and folder + "/"
         if not overlay.removed and folder not in overlay.folders:
-            return real
-        return sorted({*real, *(path for path in overlay.added if path.startswith(prefix))} - overlay.removed)
+            return []
+        return [path for path in overlay.added if path.startswith(prefix) and path not in self.tree.blobs]
+
+    def _laid_over(self, real: list[str], added: Iterable[str]) -> list[str]:
+        removed = self._overlay.removed
+        return sorted((*([path for path in real if path not in removed] if removed else real), *added))
 
     def children(self, folder: str) -> list[str]:
         """The names directly inside a folder, sorted. A folder's name ends in a slash."""
         record("children", folder)
-        start = len(folder) + 1 if folder else 0
-        return sorted({"".join(path[start:].partition("/")[:2]) for path in self._files(folder)})
+        if any(path.startswith(folder) for path in self._overlay.removed):
+            return sorted(_first_parts(self._files(folder), folder))
+        real = self.base.memo(("children", folder), lambda: _first_parts(self.tree.under(folder), folder))
+        return sorted(real | _first_parts(self._added(folder), folder))
 
     def named(self, name: str) -> list[str]:
         """Every file and folder whose path ends in `name`, which may have several parts."""
@@ -114,7 +124,9 @@ class Ground:
     def glob(self, pattern: str) -> list[str]:
         """The files that match, from the root. `*` stays within a folder and `**` crosses them."""
         record("glob", pattern)
-        return list(filter(matcher(pattern), self._files(literal_folder(pattern))))
+        fits, folder = matcher(pattern), literal_folder(pattern)
+        real = self.base.memo(("glob", pattern), lambda: list(filter(fits, self.tree.under(folder))))
+        return self._laid_over(real, filter(fits, self._added(folder)))
 
     # What is planned.
 
@@ -200,6 +212,11 @@ class Ground:
             for hit in hits
             if len(hit) == 3 and hit[1].isdigit()
         ]
+
+
+def _first_parts(paths: Iterable[str], folder: str) -> set[str]:
+    start = len(folder) + 1 if folder else 0
+    return {"".join(path[start:].partition("/")[:2]) for path in paths}
 
 
 def open_ground(repository: Repository, at: str | None = None, inputs: tuple[str, ...] = ()) -> Ground:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from predispatch.claims.file_names import has_file_name
 from predispatch.core.text import words
@@ -44,7 +45,7 @@ class NameToken:
     fields: tuple[str, ...] = ()  # in `Name { a, b }`
     word: bool = False  # only a capital letter marks it, so it is a name only if a type is called that
 
-    @property
+    @cached_property
     def parts(self) -> list[str]:
         return [part for part in re.split(r"\.|::|#", self.text) if part not in ("self", "this", "cls", "crate")]
 
