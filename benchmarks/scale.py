@@ -6,13 +6,11 @@ python benchmarks/scale.py [--runs 5]
 import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from timing import Cost, measure
-
-ASSESS = (sys.executable, "-m", "predispatch", "assess", "--format", "json")
+from timing import ASSESS, FLOOR, Cost, measure
 
 
 def module(number: int) -> tuple[str, str]:
@@ -51,15 +49,21 @@ Run: `python app/jobs/job_{number}.py`
 """
 
 
-def write_plan(file: Path, tasks: int) -> Path:
-    file.write_text("# Jobs\n\n" + "\n".join(f"## Task {each + 1}: Job\n{work(each)}" for each in range(tasks)))
+def searching(number: int) -> str:
+    """A task that also names a class without its file, so that the tree has to be searched."""
+    return f"{work(number)}\nReuse the existing class `Unit{number + 500}`.\n"
+
+
+def write_plan(file: Path, tasks: int, says: Callable[[int], str] = work) -> Path:
+    file.write_text("# Jobs\n\n" + "\n".join(f"## Task {each + 1}: Job\n{says(each)}" for each in range(tasks)))
     return file
 
 
-def write_packets(folder: Path, count: int) -> Path:
+def write_packets(folder: Path, count: int, *, chained: bool = False) -> Path:
     folder.mkdir()
     for each in range(count):
-        (folder / f"J{each}.md").write_text(f'+++\nid = "J{each}"\ngoal = "Job"\n+++\n{work(each)}')
+        requires = f'requires = ["J{each - 1}"]\n' if chained and each else ""
+        (folder / f"J{each}.md").write_text(f'+++\nid = "J{each}"\ngoal = "Job"\n{requires}+++\n{work(each)}')
     return folder
 
 
@@ -74,7 +78,7 @@ def main() -> None:
 
     def show(name: str, target: Path, folder: Path, base: Cost | None = None) -> Cost:
         found = cost((*ASSESS, target), folder)
-        floor = cost((sys.executable, "-c", "import os; os.system('git ls-files -sz >' + os.devnull)"), folder)
+        floor = cost(FLOOR, folder)
         ratios = (
             f"; {found.seconds / base.seconds:.2f}x the time, {found.megabytes / base.megabytes:.2f}x the memory"
             if base
@@ -94,7 +98,11 @@ def main() -> None:
         show("20 tasks, 10,000 files", plan, large, base)
         show("20 tasks, 100,000 files", plan, huge, base)
         show("200 tasks, 1,000 files", write_plan(scratch / "long.md", 200), small, base)
+        plan = write_plan(scratch / "searching.md", 20, searching)
+        base = show("20 tasks with a search each, 1,000 files", plan, small)
+        show("20 tasks with a search each, 10,000 files", plan, large, base)
         show("1,000 packets, 1,000 files", write_packets(scratch / "packets", 1_000), small)
+        show("1,000 packets in one chain", write_packets(scratch / "chain", 1_000, chained=True), small)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,81 @@
+"""How long one plan takes, beside sigmap's `verify-plan`, with a cold cache and with a warm one.
+
+    python benchmarks/speed.py MANIFEST REPOS [--sigmap COMMAND] [--plans N --seed S]
+
+Install the peer yourself: `npm install -g sigmap`. Each plan gets a temporary checkout of its tree, and every figure is
+a whole process, from its start to its exit.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from peers import check_out
+from timing import ASSESS, FLOOR, Cost, measure
+
+from predispatch.backtest.manifest import Row, clone_of, read_manifest
+
+# Everything that `assess` imports, and no plan.
+START_UP = (*ASSESS, "--help")
+
+
+def time_plan(row: Row, repos: Path, sigmap: str) -> dict[str, Cost]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "tree"
+        folder.mkdir()
+        check_out(clone_of(repos, row.repo), row, folder)
+        variables = {"HOME": scratch, "PREDISPATCH_CACHE": os.path.join(scratch, "cache")}
+        commands = {
+            "floor": FLOOR,
+            "start-up": START_UP,
+            "cold": (*ASSESS, row.plan),
+            "warm": (*ASSESS, row.plan),
+            "sigmap index": (sigmap,),  # after ours, because it writes to the tree
+            "sigmap verify": (sigmap, "verify-plan", row.plan, "--json"),
+        }
+        return {name: measure(command, folder, variables) for name, command in commands.items()}
+
+
+def print_table(costs: list[dict[str, Cost]]) -> None:
+    print("| | Median | 9 in 10 | Slowest | Median CPU |\n|---|--:|--:|--:|--:|")
+    for name in costs[0]:
+        seconds = sorted(each[name].seconds for each in costs)
+        cpu = statistics.median(each[name].cpu for each in costs)
+        figures = (statistics.median(seconds), seconds[len(seconds) * 9 // 10], seconds[-1], cpu)
+        print(f"| {name} | " + " | ".join(f"{each:.2f} s" for each in figures) + " |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manifest", type=Path)
+    parser.add_argument("repos", type=Path)
+    parser.add_argument("--sigmap", default="sigmap", metavar="COMMAND", help="where it is, if not on PATH")
+    parser.add_argument("--plans", type=int, help="time only a random sample of this many")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    sigmap = shutil.which(arguments.sigmap) or parser.error("cannot find sigmap")
+    rows = read_manifest(arguments.manifest)
+    if arguments.plans:
+        rows = random.Random(arguments.seed).sample(rows, arguments.plans)
+    measure(START_UP, Path.cwd())  # so that Python has compiled the package, as it has after an install
+    costs = []
+    for row in rows:
+        costs.append(time_plan(row, arguments.repos, os.path.abspath(sigmap)))
+        print(row.id, *(f"{name} {cost.seconds:.2f}" for name, cost in costs[-1].items()), sep=", ", file=sys.stderr)
+
+    def median(*names: str) -> float:
+        return statistics.median(sum(each[name].seconds for name in names) for each in costs)
+
+    print_table(costs)
+    print(f"\n{len(rows)} plans, {os.cpu_count()} cores, load over the last 5 minutes {os.getloadavg()[1]:.1f}")
+    print(f"cold / (index + verify): {median('cold') / median('sigmap index', 'sigmap verify'):.2f}, the aim is 0.5")
+    print(f"warm / verify: {median('warm') / median('sigmap verify'):.2f}, the aim is 1")
+
+
+if __name__ == "__main__":
+    main()
