@@ -24,6 +24,7 @@ _CHECKS = re.compile(
     r"|confirm|assert|review|reject\w*"
     r"|(?:raise|abort|fail|stop|refuse|bail)\w* (?:\S+ ){0,2}(?:if|unless|when))\b"
 )
+_VALIDATES = re.compile(r"\b(?:valid|approv|reject|raise|abort|refuse)")
 # Writing a test and committing the work are the worker's steps, not the program's.
 _WRITES = re.compile(
     rf"\b(?!commit(?! (?:it|them|the (?:transaction|session|rows))))(?:{WRITES}|insert|upload|publish|flush|dump"
@@ -33,6 +34,9 @@ _WRITES = re.compile(
 _BUILDS = re.compile(
     r"\b(?:build|creat|mak|assembl|comput|prepar|render|pars|construct|generat|compos|compil|draft|deriv|produc"
     r"|collect|load|get|obtain|transform|calculat|aggregat|plan)"
+)
+_ORDERS = re.compile(
+    rf"[^\w¤]*+(?:(?:and|then|first|it|we|must|should|¤),? )*(?:call|run|us[ei]|invok|{_BUILDS.pattern})"
 )
 _RESULT_OF = re.compile(r"\b(?:(?:result|output|value)s? (?:of|from)|what|that|(?:returned|built|made) by)$")
 _BREAK = re.compile(
@@ -81,8 +85,15 @@ def find_early_calls(reading: Reading) -> Iterator[Call]:
             None,
         )
         for at, step in enumerate(steps[:gate] if gate else ()):
-            if _is_silent(step) and (held_back or at + 1 == gate or step.does(_BUILDS)):
+            meant = reading.packet.native or _is_an_order(step, steps[gate or 0])
+            if _is_silent(step) and (held_back or (meant and (at + 1 == gate or step.does(_BUILDS)))):
                 yield from step.calls or (_by_verb(step, known) if reading.packet.native else ())
+
+
+def _is_an_order(step: Step, check: Step) -> bool:
+    """A plan's lists also tell what the code does today, and what its worker is to make sure of."""
+    told = _ORDERS.match(cues.unnumbered(step.words)) is not None
+    return told and (check.does(_VALIDATES) or step.does(_BUILDS))
 
 
 def _writes_after(step: Step) -> bool:

@@ -25,6 +25,7 @@ _NOTHING = re.compile(
     r"|(?:returns?|prints?|outputs?|is|be|expected:?|==?|→) (?:exactly )?(?:0|zero)\b|\bno such\b|\bnot (?:exist|find)"
 )
 _MANUAL = re.compile(r"\b(?:manual(?:ly)?|by hand|human|browser|visual(?:ly)?|(?:another|separate|second) terminal)\b")
+_DESCRIBES = re.compile(r"\b(?:via|future|usage|will|would|can|could|enables?|allows?)\b")
 _OUTCOME = re.compile(r"\W*(?:expect|should|result|output|this should|it should|all )", re.I)
 
 
@@ -38,6 +39,7 @@ class Purpose:
     hedged: bool = False
     note: str = ""  # the comment above it
     outcome: str = ""  # what the packet says that it will answer
+    offered: bool = False  # as something that can be run, or as one of two ways
 
 
 def purpose_of(script: Script, statement: Statement) -> Purpose:
@@ -63,10 +65,16 @@ def purpose_of(script: Script, statement: Statement) -> Purpose:
         any(map(_FAILS.search, (script.before, script.after, above, below, said, step))),
         _NOTHING.search(f"{above} {outcome}") is not None,
         any(map(_MANUAL.search, (script.before, above, *labels[:3]))) or "how-to-verify" in block.tags,
-        cues.hedged(script.before, script.after) or cues.hedged(above, below),
+        cues.hedged(script.before, script.after) or cues.hedged(above, below.lstrip("# ")),
         above,
         outcome,
+        script.after.startswith(("(or ", "or ¤", ", or ¤")) or (_is_described(script) and not (verifies or said)),
     )
+
+
+def _is_described(script: Script) -> bool:
+    lead = script.before.rpartition(". ")[2]
+    return script.block.shape is Shape.FENCE and bool(_DESCRIBES.search(lead)) and not _RUNS.search(lead)
 
 
 def _comments(script: Script, statement: Statement) -> tuple[str, str]:

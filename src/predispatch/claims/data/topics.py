@@ -114,9 +114,7 @@ class _Trail:
 
     def _lasts(self, paths: tuple[str, ...]) -> bool:
         """A plan names settings files in passing, and then goes on to other things."""
-        return self.reading.packet.native or all(
-            format_of(path) not in DOCUMENTS or re.search(r"(?:^|/)data(?:sets?)?/|\.jsonl", path) for path in paths
-        )
+        return self.reading.packet.native or not any(map(is_settings, paths))
 
     def spelled_out(self, text: str) -> str:
         """With "the latter" and "the households file" written as the files that they mean."""
@@ -143,6 +141,10 @@ def with_topics(reading: Reading, phrases: list[Phrase], lexicon: Lexicon) -> It
         phrase = replace(phrase, text=trail.spelled_out(phrase.text))
         yield phrase, trail.topic(phrase)
         trail.follow(phrase)
+
+
+def is_settings(path: str) -> bool:
+    return format_of(path) in DOCUMENTS and not re.search(r"(?:^|/)data(?:sets?)?/|\.jsonl", path)
 
 
 def is_written(reading: Reading, path: str) -> bool:

@@ -1,12 +1,13 @@
 """What the rules on data share: opening the file, choosing among readings, and sparing a file that will change."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from predispatch.claims.data.find import find_claims
 from predispatch.claims.data.kinds import TableClaim
-from predispatch.claims.data.topics import is_written
+from predispatch.claims.data.topics import is_settings, is_written
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.near import did_you_mean
@@ -15,6 +16,7 @@ from predispatch.ground.data.formats import Ambiguous
 from predispatch.ground.data.readers import tables_of
 from predispatch.ground.data.table import Table, measured
 from predispatch.ground.footprint import unrecorded
+from predispatch.packet.block import Shape
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.data.wording import listed
 from predispatch.rules.paths.mentioned import out_of_reach, who
@@ -94,7 +96,22 @@ def rule_on(case: Case, claim: C, judge: Judge[C]) -> Ruling | None:
     changes = changer(case, path) or changer(case, getattr(claim, "other", ""))
     if changes and ruling.status is Status.VIOLATED:
         return unverifiable(claim, f"{ruling.reason} But {changes} changes the file, so this may be how it ends up.")
-    return ruling
+    return replace(ruling, blocking=False) if _only_inferred(case, claim, path) else ruling
+
+
+def _only_inferred(case: Case, claim: Claim, path: str) -> bool:
+    """A plan names a settings file in passing, and its next sentence may be about something else."""
+    if case.packet.native or not is_settings(path):
+        return False
+    name = posixpath.basename(path)
+    own = (
+        each
+        for each in case.reading.blocks
+        if 0 <= claim.line - each.line <= each.text.count("\n") + (each.shape is Shape.FENCE)
+    )
+    return not any(
+        each.shape is Shape.FENCE or name in text for each in own for text in (each.text, *each.leads, *each.headings)
+    )
 
 
 def _not_there(case: Case, claim: Claim, path: str) -> Ruling | None:

@@ -121,13 +121,20 @@ def _missing(
         return early
     if not firm:
         return unverifiable(claim, f"{reason} It may be a library's, or be meant as new.", searched)
-    harmless = named is not None and not case.packet.native and _is_harmless(named, likely(name, choices))
+    # `tide.Service` is often called TideService.
+    short = name.lower().removeprefix(posixpath.basename(posixpath.dirname(path or "")).lower())
+    qualified = short != name.lower() and any(each.lower() == short for each in choices)
+    harmless = (
+        named is not None and not case.packet.native and (qualified or _is_harmless(named, likely(name, choices)))
+    )
     return not_there(claim, name, reason, searched, choices, blocking=not harmless)
 
 
 def _is_harmless(named: Named, meant: str | None) -> bool:
-    """What is to be removed is gone already, or the worker will find it under a spelling that hardly differs."""
+    """What is to be removed is gone already, or the worker will get by: with a like spelling, or another way."""
     if meant is not None and meant.strip("_").lower() == named.name.strip("_").lower():
+        return True
+    if named.use is Use.EXISTING and re.match(r"\(?or (?!¤)", named.after):
         return True
     return named.use is Use.REMOVED and not re.search("renam|replac", named.before)
 

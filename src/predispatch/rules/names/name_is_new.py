@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.mentions import Named, is_distinct, names_in
+from predispatch.claims.names.tokens import CALL_NOUN, FIELD_NOUN
 from predispatch.claims.names.use import Use
 from predispatch.core.change import Action
 from predispatch.core.claim import Claim, Intent
@@ -20,6 +21,7 @@ from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
 from predispatch.syntax.languages import language_of
 
 _ADDS = re.compile(r"(?:^|[,:;] |\b(?:and|then) )(?:add|define)(?: (?:a|an|the))?(?: \w+)?$")
+_OF_A_TYPE = re.compile(rf"(?:enum )?(?:{CALL_NOUN}|{FIELD_NOUN}|(?:constant|variable|value|case)s?)\b")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -35,7 +37,16 @@ def check(case: Case) -> Iterator[Ruling]:
             paths = _homes(case, named)
             if holder or paths is None or paths:
                 firm = case.packet.native or named.use is Use.ABSENT or "new" in named.before[-30:]
-                yield _rule(case, claim_of(named), named.name, holder or "", paths, firm)
+                ruling = _rule(case, claim_of(named), named.name, holder or "", paths, firm)
+                if not _only_qualifies(named, ruling):
+                    yield ruling
+
+
+def _only_qualifies(named: Named, ruling: Ruling) -> bool:
+    """ "New `Tide` constants" are constants of the type that is there."""
+    declares = re.compile(rf"\b(?:class|struct|interface|enum|trait|type) {re.escape(named.name)}\b")
+    is_type = any(isinstance(each, Excerpt) and declares.search(each.excerpt) for each in ruling.evidence)
+    return is_type and _OF_A_TYPE.match(named.after) is not None
 
 
 def _said_new(named: Named) -> bool:

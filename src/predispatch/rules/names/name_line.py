@@ -140,6 +140,8 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     if not defined and not named.where.said and not case.packet.native:
         return unverifiable(claim, f"{reason} The line may be where it is to go.", evidence)
     right = _right_lines(best, citation, named.where.anchor)
+    if not case.packet.native and named.where.anchor is Anchor.ANY:
+        off = min(off, *(max(best.top - last, first - best.last) for first, last in citation.lines))
     return violated(
         claim,
         reason,

@@ -126,6 +126,8 @@ def _is_meant(case: Case, named: Named, answer: Membership, homes: list[str]) ->
     native = case.packet.native
     if answer.definition.planned or (len(named.token.parts) > 2 and not native):
         return False
+    if not native and named.name.lower() in ("new", "constructor", f"new{answer.title}".lower(), answer.title.lower()):
+        return False  # a way to say "its constructor", however the language spells that
     # Prose is loose about which of a file's things holds a name.
     if (named.owner or not native) and any(lookup.lines_with(case.before, path, named.name) for path in homes):
         return named.owner is None and named.use in (Use.EXISTING, Use.CHANGED)

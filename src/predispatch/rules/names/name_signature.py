@@ -19,7 +19,7 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.fit import difference
 from predispatch.rules.names.owners import membership, types_called
-from predispatch.rules.names.promises import counted_on
+from predispatch.rules.names.promises import counted_on, promise_in
 from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
 from predispatch.syntax.facts import Sort
 
@@ -111,6 +111,9 @@ def _may_change(case: Case, named: Named, symbol: Symbol) -> bool:
     path, current = symbol.unit.path, named.use is Use.EXISTING or "current" in named.before[-30:]
     if named.use is Use.CHANGED and not current:
         return True  # "Update `load(path, strict)`" may give what it is to become
+    made = None if current or case.packet.native else promise_in(counted_on(case), named.name, named)
+    if made and made.sure:
+        return True  # the plan writes a function of that name, in whichever file
     for reading in counted_on(case):
         own = reading is case.reading
         if (own and current) or not (reading.shared or any(each.path == path for each in reading.changes)):

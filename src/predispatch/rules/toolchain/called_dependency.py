@@ -23,7 +23,8 @@ def _manifests(case: Case, only: str | None = None) -> Manifests:
 
 
 def _declaration(case: Case, name: str, manifests: Manifests) -> Excerpt | None:
-    found = (declarations.declaration(case, system, name, paths) for system, paths in manifests)
+    names = dict.fromkeys((name, name.partition(".")[0]))  # prose may name something inside the package
+    found = (declarations.declaration(case, system, each, paths) for each in names for system, paths in manifests)
     return next(filter(None, found), None)
 
 

@@ -103,6 +103,8 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     named = (each for reading in before_and_own(case) for each in reading.mentions if name in each.path.split("/"))
     if any(each.stance.action or _WRITES.search(each.sentence.masked) for each in named):
         return "the plan speaks of writing a path with that name in it"
+    if not case.packet.native and (folder := _designed(case, path)):
+        return f"the plan lays out `{folder}/`, which is still to be made"
     if _WRITES.search(site.step.purpose.note):
         return "the comment above the command speaks of writing something"
     if operand.use is Use.INSPECT and not is_source(path):
@@ -115,6 +117,13 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     if site.step.purpose.fails and is_test(path) and not any(is_test(each.path) for each in case.reading.changes):
         return "the task may mean to write its failing test there"
     return None
+
+
+def _designed(case: Case, path: str) -> str | None:
+    """The new top folder of a path, if the plan draws it as the root of a tree of files."""
+    top, inside, _ = path.partition("/")
+    drawn = rf"^{re.escape(top)}/[^\n]*+\n *+[├│└]"
+    return top if inside and not case.tree.exists(top) and re.search(drawn, case.reading.bearings.text, re.M) else None
 
 
 RULE = Rule("command-file", "The files that a command runs or reads are there when the task is done.", check)

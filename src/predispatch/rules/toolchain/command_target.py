@@ -113,6 +113,8 @@ def _doubt(site: Site, shelf: Shelf, target: Target, listings: list[Listing], ho
         return "it may be an installed program"
     if target.sort == "make" and ("." in target.name or "/" in target.name or case.after.glob(f"{target.name}.*")):
         return "make has built-in rules for files"
+    if target.sort == "task" and not case.packet.native and _includes(case, target.name, listings):
+        return "the plan speaks of including a Taskfile under that name"
     readings = before_and_own(case)
     if not any(map(case.tree.is_file, homes)) and any(_SCAFFOLDS.search(text_of(each)) for each in readings):
         return "the plan scaffolds a project"
@@ -120,6 +122,14 @@ def _doubt(site: Site, shelf: Shelf, target: Target, listings: list[Listing], ho
         if re.search(rf"\b{shelf.noun}s\b", change.quote, re.I):
             return f"the plan changes the {shelf.noun}s of `{change.path}` without naming them"
     return None
+
+
+def _includes(case: Case, name: str, listings: list[Listing]) -> bool:
+    """Whether a task's namespace is new, and a design says in passing that it is to be included."""
+    space, within, _ = name.partition(":")
+    if not within or any(each.startswith(f"{space}:") for listing in listings for each in listing.entries):
+        return False
+    return re.search(rf"\bincludes\b\W[\w\s,{{`]{{0,60}}\b{re.escape(space)}\b", case.reading.bearings.text) is not None
 
 
 def _elsewhere(site: Site, claim: Claim, shelf: Shelf, target: Target, homes: list[str]) -> Ruling | None:

@@ -6,16 +6,21 @@ from collections.abc import Iterator
 from predispatch.claims.commands.operands import Operand, go_arguments, operands_of, pytest_arguments
 from predispatch.claims.commands.places import find_operand
 from predispatch.claims.file_names import is_test
+from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.near import nearest
 from predispatch.core.ruling import Excerpt, Output, Ruling, held, unverifiable, violated
 from predispatch.resolve.sources import cite_line, layers, mentions, unreadable
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.additions import before_and_own
+from predispatch.rules.toolchain.additions import before_and_own, text_of
 from predispatch.rules.toolchain.uses import Site, rule_on
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.shell_words import is_literal
+
+_WRITES_TESTS = re.compile(
+    r"\b(?:add|write|create|implement) (?:\S{1,60} ){0,4}?tests?\b|\b(?:unit|integration) tests? for\b"
+)
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -129,9 +134,18 @@ def _planned(site: Site, claim: Claim, name: str, paths: list[str]) -> Ruling | 
         changes = case.after.changes(path)
         if {each.packet for each in changes} - {each.packet for each in changes if each.snippets}:
             return unverifiable(claim, f"`{name}` may be among the tests that the plan writes in `{path}`.")
-    if not paths and not site.stated and not case.packet.native and site.step.purpose.fails:
+    if site.stated or case.packet.native:
+        return None
+    if not paths and site.step.purpose.fails:
         return unverifiable(claim, f"`{name}` may be the failing test that this task writes.")
+    if any(map(_asks_for_tests, (*before_and_own(case), *case.neighbours.finished(), *case.neighbours.unrelated()))):
+        return unverifiable(claim, f"`{name}` may be among the tests that the plan asks for without showing them.")
     return None
+
+
+def _asks_for_tests(reading: Reading) -> bool:
+    shows = any(re.search(r"\b(?:def test|func Test)", each.text) for each in reading.snippets)
+    return not shows and _WRITES_TESTS.search(text_of(reading)) is not None
 
 
 RULE = Rule("command-test", "A test that a command picks by name is there when the task is done.", check)

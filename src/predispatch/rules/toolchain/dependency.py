@@ -75,6 +75,9 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
     # Installed packages are often shared across a repository, so another manifest's may do by luck.
     blocking = path is not None and not case.reading.shared and not (other and system.inherits)
+    # What a plan adds to a Python project brings packages along that no lock file shows yet.
+    if system is ECOSYSTEMS["python"] and not case.packet.native and any(map(case.after.changes, own)):
+        blocking = False
     if later := added_by(afterwards(case), declarations.addition(system, package, own)):
         fix, edits = needs_first(case, later[0].packet.key)
         reason += f". Only {who_adds(case, later[0])} adds it, and nothing puts that first."

@@ -26,7 +26,8 @@ class Site:
     def claim(self, subject: str) -> Claim:
         if self.stated:
             return replace(self.stated, subject=subject)
-        unsure = self.step.purpose.hedged or self.call.folder.guessed
+        purpose = self.step.purpose
+        unsure = purpose.hedged or self.call.folder.guessed or (purpose.offered and not self.case.packet.native)
         intent = Intent.HEDGED if unsure else Intent.PRESUMED
         return Claim(subject=subject, line=self._line_of(subject), quote=self.step.quote, intent=intent)
 
