@@ -120,7 +120,7 @@ def _file_line(stance: Stance, sentence: Sentence) -> Stance:
     """`File: path` does not say whether the file is new, unless it is under a heading that does."""
     if (
         stance.action is not Action.WRITE
-        or not plain(sentence.masked).startswith("file")
+        or not re.match(r"file\b", plain(sentence.masked))
         or not sentence.block.headings
     ):
         return stance

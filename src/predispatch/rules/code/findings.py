@@ -12,7 +12,8 @@ from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
 from predispatch.ground.evidence import cite
-from predispatch.rules.code.places import better_place
+from predispatch.packet import whole
+from predispatch.rules.code.places import better_place, is_guessed
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
 
@@ -73,8 +74,18 @@ def decide(
         *finding.evidence,
         fix=finding.fix,
         edits=edits if sure else (),
-        blocking=not finding.slight,
+        blocking=not (finding.slight or _against_a_sketch(site, finding)),
     )
+
+
+def _against_a_sketch(site: Site, finding: Finding) -> bool:
+    """Whether what it contradicts is only a block of the plan that goes in no file, and so may leave things out."""
+    first, packet = finding.evidence[0], site.case.packet
+    if packet.native or not isinstance(first, Excerpt) or first.path != packet.source:
+        return False
+    snippets = (each for reading in site.readings for each in reading.snippets if each.source == first.path)
+    shown = [each for each in snippets if each.line <= first.line <= each.line + each.text.count("\n")]
+    return packet.format == whole.FORMAT and all(each.path is None or is_guessed(each) for each in shown)
 
 
 def made_later(site: Site, claim: Claim, home: Callable[[str], bool], mended: Callable[[Site], bool]) -> Ruling | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from predispatch.claims.file_names import is_source
+from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
@@ -50,6 +50,8 @@ def firm(case: Case, mention: Mention) -> bool:
     if mention.stance.listed or case.packet.native:
         return True
     block = mention.sentence.block
+    if is_test(mention.path) and re.fullmatch(r"In \S+:", mention.sentence.text.strip()):
+        return False  # the test below may be the file's first
     if any(map(_OUTCOME.search, (*block.tags, *block.leads[:1]))) and not is_source(mention.path):
         return False  # a check on the finished work, which may look at what it generates
     if mention.stance.in_passing:
