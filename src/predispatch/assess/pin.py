@@ -11,7 +11,8 @@ from predispatch.assess.signature import is_signed, signed
 from predispatch.assess.verdict import Assessment, Policy, Waiver
 from predispatch.assess.wire import assessment_json
 from predispatch.core.errors import InputError
-from predispatch.core.ruling import Ruling
+from predispatch.core.ruling import Question, Ruling
+from predispatch.core.secrets import mask
 from predispatch.core.text import sha256
 from predispatch.core.validate import validate
 from predispatch.core.version import __version__
@@ -61,7 +62,7 @@ def pin_json(assessment: Assessment, answers: Mapping[str, str], supplied: Mappi
     record = assessment_json(assessment)
     record["packet"]["supplied"] = dict(supplied)
     for stored, ruling in zip(record["rulings"], assessment.rulings, strict=True):
-        stored["footprint"] = sorted(" ".join(question) for question in ruling.footprint)
+        stored["footprint"] = sorted(" ".join(question) for question in _footprint(ruling))
     return {
         "schema": VERSION,
         "version": __version__,
@@ -73,9 +74,14 @@ def pin_json(assessment: Assessment, answers: Mapping[str, str], supplied: Mappi
     }
 
 
+def _footprint(ruling: Ruling) -> set[Question]:
+    """A packet may have us search for a secret."""
+    return {(kind, mask(argument) if kind in ("search", "word") else argument) for kind, argument in ruling.footprint}
+
+
 def write_pin(root: Path | None, assessment: Assessment, ground: Ground) -> str:
     path = pin_path(assessment.packet.key)
-    asked = sorted({question for ruling in assessment.rulings for question in ruling.footprint})
+    asked = sorted({question for ruling in assessment.rulings for question in _footprint(ruling)})
     answers = {" ".join(question): answer_digest(ground, question) for question in asked}
     write_record(root, path, signed(pin_json(assessment, answers, supplied_digests(assessment.packet))))
     return path

@@ -5,6 +5,7 @@ from typing import Any
 
 from predispatch.assess.verdict import Assessment
 from predispatch.core.ruling import Ruling
+from predispatch.core.secrets import mask
 from predispatch.packet.model import Packet
 
 VERSION = 1
@@ -17,7 +18,7 @@ def packet_json(packet: Packet) -> dict[str, Any]:
         "source": packet.source,
         "sha256": packet.sha256,
         "format": packet.format,
-        "title": packet.title,
+        "title": mask(packet.title),
         "line": packet.line,
         "end": packet.end,
         "requires": list(packet.needs),

@@ -26,7 +26,7 @@ class Excerpt:
     def __post_init__(self) -> None:
         if not self.path or self.line < 1:
             raise ValueError(f"evidence needs a path and a line from 1, not {self.path}:{self.line}")
-        # Evidence is printed and committed, so this is the one place where secrets are taken out of it.
+        # Evidence is printed and committed, so secrets are taken out as it is made.
         object.__setattr__(self, "excerpt", MASK if is_secret_file(self.path) else clip(mask(self.excerpt[:2000])))
 
 
@@ -38,6 +38,7 @@ class Output:
     output: str
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "command", mask(self.command))
         object.__setattr__(self, "output", mask(self.output))
 
 
@@ -78,6 +79,9 @@ class Ruling:
             raise ValueError(f"a {self.status} ruling needs evidence")
         if self.status is Status.HELD and self.blocking:
             raise ValueError("a held ruling cannot block")
+        for name in ("subject", "quote", "reason", "fix"):
+            if text := getattr(self, name):
+                object.__setattr__(self, name, mask(text))
 
     @property
     def id(self) -> str:

@@ -1,6 +1,7 @@
 """Keeping keys and passwords out of reports, pins and prompts."""
 
 import re
+from functools import lru_cache
 
 MASK = "[masked]"
 
@@ -35,6 +36,7 @@ _LED_UP_TO = (
     ),
     # A variable with such a name holds a secret whatever the value looks like, unless that refers to another.
     re.compile(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
+    re.compile(r"""((?:PASSWORD|_SECRET|(?:API|ACCESS|SECRET)_KEY)(?:: \w{1,9})? = ["'])[^\s"'${]{8,200}(?=["'])"""),
     re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
 )
 # Each of those needs one of these words, and most lines have none.
@@ -46,8 +48,16 @@ def is_secret_file(path: str) -> bool:
 
 
 def mask(text: str) -> str:
+    # A ruling is copied several times on its way out, and many share one sentence.
+    return _masked_before(text) if len(text) <= 2000 else _masked(text)
+
+
+def _masked(text: str) -> str:
     text = _TOKEN.sub(MASK, text)
     if _CUE.search(text.casefold()):
         for pattern in _LED_UP_TO:
             text = pattern.sub(rf"\1{MASK}", text)
     return text
+
+
+_masked_before = lru_cache(maxsize=4096)(_masked)

@@ -7,6 +7,7 @@ from predispatch.assess.api import Report
 from predispatch.assess.gate import Admission
 from predispatch.assess.verdict import Assessment, Verdict
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, Status
+from predispatch.core.secrets import mask
 from predispatch.core.text import clip, counted
 from predispatch.report.model import finding_lines, model_lines
 from predispatch.report.styled import Line
@@ -102,7 +103,7 @@ def _verdicts(assessments: list[Assessment]) -> Iterator[Line]:
     width = max(map(len, names), default=0)
     for each, name in zip(assessments, names, strict=True):
         verdict = (f"{each.verdict:<6}", _VERDICT_STYLES[each.verdict])
-        title = clip(" ".join(each.packet.title.split()), 48) + (
+        title = clip(mask(" ".join(each.packet.title.split())), 48) + (
             f" ({each.packet.source})" if each.packet.native else ""
         )
         yield (verdict, f"  {name:<{width}}  {counts_text(each.rulings)}  ", (title, "dim"))

@@ -15,7 +15,7 @@ from predispatch.claims.names.use import Use
 from predispatch.claims.names.values import Value, stated_value
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Edit, Excerpt, Ruling, held, unverifiable, violated
-from predispatch.core.secrets import mask
+from predispatch.core.secrets import MASK, mask
 from predispatch.ground.evidence import cite
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.sources import cite_symbol
@@ -81,7 +81,7 @@ def _assigned(name: str, line: str) -> str | None:
         rf"\b{re.escape(name)}\b[^=(]{{0,80}}=(?!=)\s*+(?:\w*[Ff]ield\((?:default=)?([^,()]++))?(.*)", line
     )
     text = found and (found[1] or re.split(r"\s(?:#|//)", found[2])[0].strip(" ;,").removesuffix(" as const"))
-    return text if text and _plain(text) is not None else None
+    return text if text and MASK not in text and _plain(text) is not None else None
 
 
 def _plain(text: str) -> float | str | None:
