@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 
 from predispatch.assess.files import DiskFiles
-from predispatch.core.text import encoding_of
+from predispatch.core.text import composed, encoding_of, spellings
 from predispatch.ground.git import Repository
 from predispatch.ground.globs import covers, literal_folder
 from predispatch.ground.tree import Tree
@@ -19,7 +19,7 @@ def find_plans(repository: Repository, more: Sequence[str] = ()) -> list[str]:
     if repository.root is None:
         return plans_among(Tree(repository, repository.commit("HEAD")).paths, more)
     listed = os.fsdecode(repository.git("ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0")
-    disk, named = DiskFiles(repository.root), [_clean(each) for each in more]
+    disk, named = DiskFiles(repository.root), [_clean(one) for each in more for one in spellings(each)]
     inside = [each for each in named if not os.path.isabs(each) and ".." not in each.split("/")]
     folders = filter(None, (*FOLDERS, *(literal_folder(f"{each}/") for each in inside)))
     paths = {*listed, *inside, *(path for folder in folders for path in disk.under(folder))}
@@ -31,9 +31,8 @@ def plans_among(paths: Iterable[str], more: Sequence[str] = ()) -> list[str]:
 
 
 def is_plan(path: str, more: Sequence[str] = ()) -> bool:
-    return in_usual_place(path) or any(
-        path == _clean(each) or (may_be_plan(path) and covers(_clean(each), path)) for each in more
-    )
+    path, named = composed(path), (composed(_clean(each)) for each in more)
+    return in_usual_place(path) or any(path == each or (may_be_plan(path) and covers(each, path)) for each in named)
 
 
 def changed_plans(repository: Repository, plans: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles
 from predispatch.assess.shelf import PACKETS, STDIN, Shelf
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES
-from predispatch.core.text import clip
+from predispatch.core.text import clip, composed, spellings
 from predispatch.ground.git import Repository
 from predispatch.ground.tree import Tree
 from predispatch.packet import task_headings, whole
@@ -100,7 +100,7 @@ class Targets:
             data = sys.stdin.buffer.read(PLAN_BYTES + 1) if stdin is None else stdin
             return Shelf(MemoryFiles({STDIN: data}, self.disk.files), self.unit), STDIN
         root = self.repository.root
-        for spelling in (name, name.replace("\\", "/")):
+        for spelling in spellings(name):
             for file in (Path(spelling), *([root / spelling] if root else [])):
                 if os.path.exists(file):
                     return self.disk, self._source_name(file.resolve())
@@ -109,7 +109,7 @@ class Targets:
             revision, path = self.at or "HEAD", name
         elif not colon:
             raise InputError("no such file or folder", name)
-        shelf, path = self.shelf_at(revision or "HEAD"), posixpath.normpath(path.replace("\\", "/"))
+        shelf, path = self.shelf_at(revision or "HEAD"), posixpath.normpath(composed(path).replace("\\", "/"))
         path = "" if path == "." else path
         if shelf.files.read(path) is None and not shelf.files.under(path):
             raise InputError(f"no such file or folder in {revision}", path)

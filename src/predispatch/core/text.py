@@ -63,6 +63,12 @@ def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def spellings(path: str) -> list[str]:
+    """A path as it was typed, then as it may be on disk: with forward slashes, and its accents in either form."""
+    plain = path.replace("\\", "/").removeprefix("./")
+    return list(dict.fromkeys((path, plain, composed(plain), unicodedata.normalize("NFD", plain))))
+
+
 def printable(text: str) -> str:
     """Text that a terminal shows and cannot act on."""
     text = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -127,6 +127,15 @@ class Tree:
     def blob_id(self, path: str) -> str:
         return self.blobs[path]
 
+    @cached_property
+    def unfetched(self) -> list[str]:
+        """The files whose content a partial clone lacks. A search passes over them, or stops at the first."""
+        if not self.commit or not any((self.repository.git_dir / "objects/pack").glob("*.promisor")):
+            return []
+        listing = self.repository.git("rev-list", "--objects", "--no-walk", "--missing=print", self.commit, check=False)
+        missing = {line[1:].decode() for line in listing.split(b"\n") if line[:1] == b"?"}
+        return [path for path, blob in self.blobs.items() if blob in missing]
+
     def grep(self, *arguments: str, paths: tuple[str, ...]) -> bytes:
         """The output of `git grep`, with no revision before each path."""
         output = self.repository.git("grep", *arguments, str(self.commit), "--", *paths, check=False)

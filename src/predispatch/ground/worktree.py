@@ -4,12 +4,14 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.text import spellings
 from predispatch.ground.git import Repository
-from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
+from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree, parents
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
 
@@ -24,7 +26,7 @@ class DiskTree(Tree):
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
         if self.inputs:
-            patterns = (f"--exclude={pattern}" for pattern in self.inputs)
+            patterns = (f"--exclude={pattern}" for each in self.inputs for pattern in spellings(each))
             for path in self._list("--others", "--ignored", *patterns):
                 yield "100644", _ON_DISK, path
         yield from self._tracked()
@@ -104,4 +106,17 @@ class WorkTree(DiskTree):
         return Kind.UNTRACKED
 
     def grep(self, *arguments: str, paths: tuple[str, ...]) -> bytes:
-        return self.repository.git("grep", *arguments, "--", *paths, check=False)
+        paths += tuple(f":(exclude,literal){folder}" for folder in self._linked_folders)
+        output = self.repository.git("grep", "--recurse-submodules", *arguments, "--", *paths, check=False)
+        if not self._sparse:
+            return output
+        staged = self.repository.git("grep", "--cached", *arguments, "--", *paths, check=False).split(b"\n")
+        rows = [*output.split(b"\n"), *(row for row in staged if os.fsdecode(row.partition(b"\0")[0]) in self._sparse)]
+        return b"\n".join(sorted((row for row in rows if row), key=lambda row: row.partition(b"\0")[0]))
+
+    @cached_property
+    def _linked_folders(self) -> list[str]:
+        """Tracked folders that have been swapped for links. git's search would follow them, wherever they lead."""
+        homes = {self.spellings.get(path, path).rpartition("/")[0] for path in self.blobs}
+        folders = homes.union(*map(parents, homes)) - {""}
+        return sorted(folder for folder in folders if os.path.islink(f"{self.root}/{folder}"))

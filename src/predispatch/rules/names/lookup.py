@@ -78,6 +78,14 @@ def sightings(case: Case, name: str) -> list[Excerpt]:
     )
 
 
+def unsearched(ground: Ground) -> str | None:
+    """Why a search of the whole tree that finds nothing is no proof."""
+    if lacking := next(filter(is_source, ground.tree.unfetched), None):
+        return f"this copy of the repository lacks the content of `{lacking}`"
+    absent = min(ground.tree.submodules, default=None)
+    return absent and f"the files of the submodule `{absent}` are not here"
+
+
 def not_found(name: str, path: str = "") -> Output:
     return Output(f"git grep -n -w {name} -- {path or repr(':!*.md')}", "")
 

@@ -119,6 +119,8 @@ def _missing(
     firm = named is None or _is_firm(case, named, path is not None, likely(name, choices, SLIP) is not None)
     if early := too_early(case, claim, name, reason, searched, blocking=firm or case.packet.native):
         return early
+    if not path and not likely(name, choices, SLIP) and (gap := lookup.unsearched(case.tree)):
+        return unverifiable(claim, f"A search does not find `{name}`, but {gap}.", searched)
     if not firm:
         return unverifiable(claim, f"{reason} It may be a library's, or be meant as new.", searched)
     # `tide.Service` is often called TideService.
