@@ -25,10 +25,9 @@ def read_record(files: Files, path: str, version: int) -> dict[str, Any] | None:
         return None
     try:
         record = json.loads(decode(data, path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(
-            f"invalid JSON: {getattr(error, 'msg', 'nested too deeply')}", path, getattr(error, "lineno", 1)
-        ) from None
+    except (ValueError, RecursionError) as error:
+        problem = getattr(error, "msg", "it is nested too deeply, or a number is too long")
+        raise InputError(f"invalid JSON: {problem}", path, getattr(error, "lineno", 1)) from None
     if not isinstance(record, dict) or not isinstance(record.get("schema"), int):
         raise InputError("this is not a file that predispatch wrote: it has no `schema`", path, 1)
     if record["schema"] > version:

@@ -10,8 +10,8 @@ from predispatch.packet.block import Block
 from predispatch.packet.model import Packet, Plan
 
 _WORD = re.compile(r"\w++(?:[./:-]++\w++)*+")
-_STATUS_LINE = re.compile(r"^[\W_]*+(?:status|progress|last updated|updated|completed)[*_]*+:.*", re.I | re.M)
-_NUMBERING = re.compile(r"^\W*+(?:task|step|phase) [\w.]++", re.I | re.M)
+_STATUS_LINE = re.compile(r"^[\W_]{0,80}+(?:status|progress|last updated|updated|completed)[*_]*+:.*", re.I | re.M)
+_NUMBERING = re.compile(r"^\W{0,80}+(?:task|step|phase) [\w.]++", re.I | re.M)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PROGRESS = words("done complete completed implemented skipped deferred merged verified passed wip todo pending")
 

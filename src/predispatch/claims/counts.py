@@ -21,14 +21,15 @@ from predispatch.core.claim import Intent
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(?<![\w.,+~≥<>#/–-])(\d{{1,5}}|{'|'.join(_WORDS[2:])})(?![\w+%/–-]|[.,]\d)"
 ROUGH = re.compile(
-    r"(?:least|most|about|around|roughly|approx\w*\.?|over|than|up to|minimum(?: of)?|first|last|other|remaining|these"
+    r"(?:least|most|about|around|roughly|approx\w{0,9}\.?|over|than|up to|minimum(?: of)?|first|last|other|remaining"
+    r"|these"
     r"|those|following|same|\d (?:to|or)|phase|task|step|plan|wave|tier|[<>=≥~])\s*$"
 )
 _TESTS = re.compile(
     rf"{NUMBER}((?: (?:existing|current|unit|passing|total|planted|supplied))*+) test(?:s| cases| functions)\b", re.I
 )
 _PASSED = re.compile(
-    rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w* \(|(?:with|runs|collects) )(\d+) tests\b"
+    rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w{0, 3} \(|(?:with|runs|collects) )(\d+) tests\b"
 )
 _OF_FILE = re.compile(r"(?:that (?:are|live) )?(?:already |currently )?(?:in|of|from) ¤")
 _FILE_HAS = re.compile(
@@ -39,7 +40,7 @@ _THE_WHOLE = re.compile(r"\b(?:all|all of the|all the|there are|currently)$")
 _QUALIFIED = re.compile(r"(?:that|which|for|of|using|with|on|about|\w+ing|marked|named|to|and \d)\b")
 _NOUN = r"(?:occurrences|matches|instances|hits|times|places)"
 _MATCHES = (
-    re.compile(rf"(?P<text>¤+)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
+    re.compile(rf"(?<!¤)(?P<text>¤++)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
                rf"(?:exactly\s+|in\s+)?{NUMBER}\s+{_NOUN}", re.I),
     re.compile(rf"{NUMBER}\s+(?:occurrences|matches|instances|hits)\s+(?:of|for)\s+(?P<text>¤+)", re.I),
 )  # fmt: skip

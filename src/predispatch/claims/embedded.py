@@ -10,11 +10,11 @@ from predispatch.claims.sentences import Sentence, Span
 from predispatch.core.change import Role, Snippet
 
 _INLINE = re.compile(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
-_HEREDOC = re.compile(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w+)["']?[^\n]*+\n""")
+_HEREDOC = re.compile(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
 _IMPORTS = (
     ("python", re.compile(r"from [\w.]+ import \w[\w, ]*")),
-    ("typescript", re.compile(r"""import [\w{},* ]+ from (["'])[^"']+\1;?""")),
-    ("rust", re.compile(r"use \w+::[\w:{}, *]+;")),
+    ("typescript", re.compile(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
+    ("rust", re.compile(r"use \w+::[\w:{}, *]{1,500}+;")),
 )
 _ADDS = re.compile(r"^(?:and |then |also )?(?:add|import|insert)\b")
 _UNDOES = re.compile(r"\b(?:remov|delet|replac|old|instead|fail|error)")

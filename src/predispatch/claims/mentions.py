@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.intent import stances
@@ -39,7 +39,7 @@ class Mention:
             return self.stance.listed
         return is_source(self.path) or self.sentence.text.rstrip("* ").endswith(":")
 
-    @property
+    @cached_property
     def folder(self) -> bool:
         return self.place.kind is Kind.FOLDER or (
             self.place.kind is not Kind.FILE and not has_file_name(self.token.text)

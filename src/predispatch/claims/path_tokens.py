@@ -15,14 +15,14 @@ _RANGE = r"[~L]{0,2}\d{1,7}(?: ?[-–—] ?[~L]{0,2}\d{1,7})?\+?"
 RANGES = rf"{_RANGE}(?:(?:, ?|/):?{_RANGE}){{0,30}}"
 _SUFFIX = re.compile(
     rf"(?:(?::|#(?=L)| (?=L\d)| \(?lines? )(?P<lines>{RANGES})(?::\d+)?\)?(?:-ish|ff)?"
-    rf"|(?:::?|#)(?P<name>[\w.:#\[\]()-]++))$"
+    rf"|(?:::?|#)(?P<name>[\w.:#\[\]()-]{{1,300}}+))$"
 )
 _PATH = re.compile(r"[\w.@+*?/\[\]()$ -]++")
 _LINK = re.compile(r"(?<!!)\[([^\[\]]{0,200}+)\]\(<?([^()<>\s]{1,400}+)>?(?: \"[^\"]{0,200}+\")?\)")
 _WORD = re.compile(rf"[^\s{CODE}|\"“”;=]++")
 _PLACEHOLDER = re.compile(
     r"\.\.\.|path/to/|(?<![A-Za-z])(?:X{2,}|x{3,}|N{2,}|YYYY\w*|your[-_]\w+|foo|bar|baz)(?![A-Za-z])"
-    r"|^\$|/\$[A-Z]|\[[A-Z_ -]+\]|\[\w+[ -]\w+[\w -]*\]|^\[|^(?:www\.)?[\w-]+\.(?:com|org|io|dev|net|ai|in)/"
+    r"|^\$|/\$[A-Z]|\[[A-Z_ -]+\]|\[\w++[ -]\w[\w -]*+\]|^\[|^(?:www\.)?[\w-]+\.(?:com|org|io|dev|net|ai|in)/"
 )
 
 

@@ -16,7 +16,7 @@ from predispatch.core.text import clip
 
 _IN_QUOTES = re.compile(r'["“]([^"“”¤]{4,300})["”]')
 _SAYS = re.compile(
-    r"(?:^(?:the file |line \d+ of )?(?:¤|\S+\.\w+\S*)(?: \([^()]*\))?"
+    r"(?:^(?:the file |line \d+ of )?(?:¤|(?=\S+\.\w)\S++)(?: \([^()]*\))?"
     r"|\b(?:currently|already|which|that|it)) (?:currently |already |still )?"
     r"(?:says|reads|contains|states|has the (?:line|text|comment|string))(?: the (?:line|text|comment|string))? ?:?$"
 )

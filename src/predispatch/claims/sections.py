@@ -18,7 +18,7 @@ _COMES = re.compile(
     r"|use)\b| *✅)",
     re.I,
 )
-_DROPPED = re.compile(r"(?:#|//)\W*+(?:remove|delete)d?(?: this| these)?(?: line| import)?\W*$", re.I)
+_DROPPED = re.compile(r"(?:#|//)\W{0,60}+(?:remove|delete)d?(?: this| these)?(?: line| import)?\W*$", re.I)
 
 
 def by_file(snippet: Snippet, named: Callable[[str], str | None]) -> Iterator[Snippet]:

@@ -3,8 +3,12 @@
 PLAN_BYTES = 16 * 2**20
 PLAN_LINES = 100_000
 PLAN_TASKS = 10_000
+FRONT_MATTER_LINES = 2_000
 # A paragraph, list item or table row is searched for claims up to this many characters.
 BLOCK_CHARACTERS = 20_000
+# Of TOML and YAML. An alias counts as all that it stands for.
+NESTING = 100
+YAML_VALUES = 2_000_000
 # A larger file is only ever streamed.
 FILE_BYTES = 8 * 2**20
 EXCERPT_CHARACTERS = 200

@@ -1,12 +1,12 @@
 """Turning outside data into typed records, with errors that name the key and its line."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from predispatch.core.errors import InputError
+from predispatch.core.nesting import load_toml
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -40,14 +40,12 @@ def validate(record: type[T], data: object, source: str, line_of: Callable[[Loca
 
 def parse_toml(text: str, source: str, first_line: int = 1) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        message, _, place = str(error).partition(" (at ")
+        return load_toml(text)
+    except ValueError as error:
+        message, _, place = str(error).partition("; use sys.")[0].partition(" (at ")
         at = re.match(r"line (\d+)", place)
-        line = int(at[1]) if at else text.rstrip("\n").count("\n") + 1
+        line = int(at[1]) if at else text.rstrip("\n").count("\n") + 1 if place else 1
         raise InputError(f"invalid TOML: {message}", source, first_line + line - 1) from None
-    except RecursionError:
-        raise InputError("invalid TOML: it is nested too deeply", source, first_line) from None
 
 
 def key_line(text: str, key: str | int, after: int = 0) -> int | None:

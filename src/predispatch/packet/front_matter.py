@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from predispatch.core.errors import InputError
+from predispatch.core.limits import FRONT_MATTER_LINES
+from predispatch.core.nesting import check_yaml
 from predispatch.core.validate import key_line, parse_toml
 from predispatch.packet.model import Source
 
@@ -40,14 +42,18 @@ def find_front_matter(source: Source) -> FrontMatter | None:
 
 def parse_front_matter(front: FrontMatter, source: Source) -> dict[str, Any]:
     """YAML scalars all stay strings: `id: 010` is not eight, and a commit such as `1234e56` is not a number."""
+    if front.end - front.first > FRONT_MATTER_LINES:
+        message = f"the front matter has more than {FRONT_MATTER_LINES:,} lines, the limit for a packet"
+        raise InputError(message, source.path, front.first)
     text = "\n".join(source.lines[front.first : front.end - 1])
     if front.fence == TOML:
         return parse_toml(text, source.path, front.first + 1)
     import yaml
 
     try:
+        check_yaml(text)
         data = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise InputError(f"invalid YAML: {problem}", source.path, front.first + 1 + getattr(mark, "line", 0)) from None

@@ -53,7 +53,7 @@ class Metadata:
 
 
 def listed_file(text: str, line: int, lead: str) -> Block:
-    bare = not re.search(r"[`(]|://", text) and (" " not in text or re.fullmatch(r"\S*/.*\.\w+", text))
+    bare = not re.search(r"[`(]|://", text) and (" " not in text or re.fullmatch(r"[^\s/]*+/.*\.\w++", text))
     return Block(Shape.ITEM, line, line, f"`{text}`" if bare else text, leads=(lead,))
 
 

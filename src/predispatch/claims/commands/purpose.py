@@ -13,7 +13,9 @@ _TAGS = frozenset({"verify", "automated", "verification", "acceptance_criteria"}
 _VERIFIES = re.compile(r"\b(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done|how to test|checks?)\b")
 _LABEL = re.compile(r"(?:final |automated )?(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done)\b")
 _RUNS = re.compile(r"\b(?:re-?)?(?:run|execute|verify|confirm|ensure|check|test)\b[^.;]{0,60}$")
-_PASSES = re.compile(r"^\W*(?:\S+ ){0,3}?(?:pass(?:es)?|succeeds?|exits?|is (?:green|clean)|green|clean|compiles)\b")
+_PASSES = re.compile(
+    r"^\W{0,20}(?:\S+ ){0,3}?(?:pass(?:es)?|succeeds?|exits?|is (?:green|clean)|green|clean|compiles)\b"
+)
 _FAILS = re.compile(
     r"\b(?:should|must|will|to|expect(?:ed|s)?|it|they|tests?|may)\W+(?:(?:still|all|now|both|\d+|tests?)\W+){0,3}fail"
     r"|\b(?:verify|confirm|see|expect(?:ed)?)\W+(?:the |a )?(?:failures?|red)\b|\bfailing tests?\b|\(red\)|\bred phase"

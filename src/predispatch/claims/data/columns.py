@@ -56,7 +56,7 @@ def _claims(said: Said, names: list[str], fields: dict[str, object]) -> Iterator
             names = [name for name in names if name in real_columns(said) or name not in _known(clause.reading)]
         if not names:
             return
-    sure = not re.search(r"table|frame|column|view|schema|\brows?\b.*\bwith|" + NAME, said.topic.rival)
+    sure = not re.search(r"table|frame|column|view|schema|\brows?\b.{0,200}\bwith|" + NAME, said.topic.rival)
     yield from said.claims(ColumnsClaim, columns=tuple(names), sure=sure, **fields)
 
 
@@ -169,7 +169,9 @@ def _unmarked(clause: Clause) -> Iterator[_Found]:
         if len(names) > 1 and (any(name in real for name in names) or holds or (row and not said.topic.rival)):
             if not re.search(r"\b(?:join|merg|match|key)", clause.text):
                 yield said, names, {"described": bool(re.search(rf"{_HAS}(?: the| an?)?:? $", said.before))}
-        elif re.search(rf"{FILE} (?:stores|keeps|holds|has|gives)\b.*\b(?:count|number|total)s?\b.* in $", said.before):
+        elif re.search(
+            rf"{FILE} (?:stores|keeps|holds|has|gives)\b.{0, 99}\b(?:count|number|total)s?\b.{0, 99} in $", said.before
+        ):
             yield said, names, {}
         elif read and not re.match(r" (?:table|sheet|tab|rows?)\b", said.after):
             values = labels(said) if len(names) == 1 else {}

@@ -148,7 +148,8 @@ def _in_code(clause: Clause) -> Iterator[Readings]:
         )
         if code[:1] in ("{", "[") and "{" in code and (shown or re.match(r" (?:envelope|wrapper)", said.after)):
             record = re.search(
-                rf"\b(?:each|every|record|entry|line|{_RECORDS}) (?!.*(?:wrap|envelope|inside))|(?:array|list) of",
+                rf"\b(?:each|every|record|entry|line|{_RECORDS}) (?!.{{0,300}}(?:wrap|envelope|inside))"
+                rf"|(?:array|list) of",
                 said.before,
             )
             valued = re.search(rf"{NAME}(?: \w+){{0,2}}:? $", said.before)

@@ -53,5 +53,5 @@ def stated_parameters(named: Named) -> Takes | None:
         listed["first"] or listed["last"] or re.search(r"\b(?:take|accept)", takes[0][: takes.start("rest")])
     ):
         return None
-    names = tuple(name for name in re.findall(r"`(\w+)[^`]*`", listed["names"]) if name not in _TYPES)
+    names = tuple(name for name in re.findall(r"`(\w++)[^`]*+`", listed["names"]) if name not in _TYPES)
     return Takes(names=names) if names else None

@@ -11,8 +11,8 @@ _VALUE = (
     r"|false\b)(?P<unit> ?[a-z%]++)?"
 )
 _STATED = re.compile(
-    r"(?: constant)?(?: (?:in|at|from) (?:`[^`]++`|\S*\.[a-z]\S*+)"
-    r"| \((?:`[^`]++`|[^\s()]*\.[a-z]\S*)\))?,? ?(?:which )?"
+    r"(?: constant)?(?: (?:in|at|from) (?:`[^`]++`|\S{0,200}\.[a-z]\S{0,200}+)"
+    r"| \((?:`[^`]++`|[^\s()]{0,200}\.[a-z]\S{0,200})\))?,? ?(?:which )?"
     r"(?P<link>(?:(?:is|are) )?(?:currently|already|still|now|today) (?:is |set to |equals )?|is (?:set to |fixed at )?"
     r"|at its current value of |equals |==? ?|defaults to |has (?:the |a )?(?:value|default) (?:of )?"
     r"|(?:must|should) (?:be|equal) |of |from "

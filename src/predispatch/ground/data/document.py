@@ -2,11 +2,11 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.nesting import check_yaml, load_toml
 from predispatch.ground.data.formats import Ambiguous, Format, format_of
 from predispatch.ground.data.shape import ITEM, Shape, Steps, spelled
 from predispatch.ground.data.stream import chunks, encoding, text_lines
@@ -15,7 +15,6 @@ from predispatch.ground.view import Ground
 
 # These formats are parsed whole, at about ten times their size in memory. JSON Lines has no such limit.
 DOCUMENT_BYTES = 16 * 2**20
-_MOST_YAML_NODES = 2_000_000
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[\]}])')
 
 
@@ -99,7 +98,7 @@ def _load(ground: Ground, path: str) -> object:
 
 def parse_document(text: str, kind: Format | None) -> object:
     """Raises ValueError for text that is not valid."""
-    return tomllib.loads(text) if kind is Format.TOML else _yaml(text) if kind is Format.YAML else _json(text)
+    return load_toml(text) if kind is Format.TOML else _yaml(text) if kind is Format.YAML else _json(text)
 
 
 def _json(text: str) -> object:
@@ -120,19 +119,12 @@ def _yaml(text: str) -> object:
 
     Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, node: _BOOLEANS.get(node.value.lower(), node.value))
     Loader.add_constructor(None, lambda _, node: node.tag)
+    check_yaml(text)
     try:
         documents = [each for each in yaml.load_all(text, Loader) if each is not None]
     except yaml.YAMLError as error:
         raise ValueError(error) from None
-    pending: list[object] = [documents]
-    for _ in range(_MOST_YAML_NODES):  # aliases can make a short file stand for an endless one
-        if not pending:
-            return documents[0] if len(documents) == 1 else documents
-        value = pending.pop()
-        pending += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        if len(pending) > _MOST_YAML_NODES:
-            break
-    raise ValueError(f"its aliases expand to more than {_MOST_YAML_NODES:,} values")
+    return documents[0] if len(documents) == 1 else documents
 
 
 _BOOLEANS = {"true": True, "false": False}

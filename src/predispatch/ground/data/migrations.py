@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from predispatch.ground.view import Ground
 
-_HOME = re.compile(r"(?:^|/)(?:[\w-]*migrat\w*|drizzle|changelogs?|ddl|schemas?)(?=/)", re.I)
-_SCHEMA_FILE = re.compile(r"(?:^|/)(?:v?\d[^/]*|(?:[\w-]*schema|structure|init|tables)[\w-]*)\.sql$", re.I)
+_HOME = re.compile(r"(?:^|/)(?:[\w-]{0,99}migrat\w{0,99}+|drizzle|changelogs?|ddl|schemas?)(?=/)", re.I)
+_SCHEMA_FILE = re.compile(r"(?:^|/)(?:v?\d[^/]*|(?:[\w-]{0,99}schema|structure|init|tables)[\w-]{0,200}+)\.sql$", re.I)
 _UNDO_FILE = re.compile(r"(?:[/._-](?:down|rollback|undo|revert)\.sql|/U\d[^/]*__[^/]*)$|/(?:down|rollback|revert)/")
 _UNDO_PART = re.compile(r"^--+ ?(?:\+goose down|\+migrate down|migrate:down|down(?: migration)?[ \t]*$)", re.I | re.M)
 _TOKEN = re.compile(

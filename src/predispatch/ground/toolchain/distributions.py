@@ -36,7 +36,7 @@ def provides(distribution: str, module: str) -> bool:
     """`distribution` is canonical. `python-dateutil`, `PyYAML` and `psycopg2-binary` all hold their module's name."""
     name = canonical(module)
     squeezed = {
-        re.sub(r"^(?:python|py)|(?:python|py|\d+)$", "", each.replace("-", "")) for each in (distribution, name)
+        re.sub(r"^(?:python|py)|(?:python|py|(?<!\d)\d++)$", "", each.replace("-", "")) for each in (distribution, name)
     }
     return (
         len(squeezed) == 1

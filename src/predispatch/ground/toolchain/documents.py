@@ -3,11 +3,11 @@
 import json
 import posixpath
 import re
-import tomllib
 from dataclasses import dataclass, field
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.nesting import check_yaml, load_toml
 from predispatch.ground.view import Ground
 
 _NOT_OURS = frozenset({"node_modules", "vendor", "testdata", "fixtures", "__fixtures__", "site-packages", ".venv"})
@@ -65,7 +65,7 @@ def parse_document(text: str, path: str) -> dict[str, Any] | None:
         if path.endswith((".yml", ".yaml")):
             found = _yaml(text)
         else:
-            found = json.loads(text) if path.endswith(".json") else tomllib.loads(text)
+            found = json.loads(text) if path.endswith(".json") else load_toml(text)
     except (ValueError, RecursionError):
         return None
     return found if isinstance(found, dict) else None
@@ -74,6 +74,7 @@ def parse_document(text: str, path: str) -> dict[str, Any] | None:
 def _yaml(text: str) -> object:
     import yaml
 
+    check_yaml(text)
     try:
         return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.YAMLError:

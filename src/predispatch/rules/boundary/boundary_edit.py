@@ -9,6 +9,7 @@ from predispatch.claims.goals import is_goal
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.use import Use
+from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim, Intent
@@ -38,19 +39,26 @@ def check(case: Case) -> Iterator[Ruling]:
     boundary = case.reading.boundary
     if case.reading.shared or not (boundary.listed or boundary.forbidden):
         return
-    seen = set()
+    seen, mentions = set(), _changed_files(case.reading)
     for change in case.reading.changes:
         for path in filter(None, (change.path, change.origin)):
             if path not in seen and not change.folder and change.source == case.packet.source:
                 seen.add(path)
-                yield from filter(None, [_rule(case, change, path)])
+                yield from filter(None, [_rule(case, change, path, mentions.get(path, []))])
     for named in about_the_tree(case) if boundary.closed else ():
         yield from _by_name(case, named, seen)
 
 
-def _rule(case: Case, change: Change, path: str) -> Ruling | None:
+def _changed_files(reading: Reading) -> dict[str, list[Mention]]:
+    found: dict[str, list[Mention]] = {}
+    for each in files_in(reading.mentions):
+        if each.stance.action:
+            found.setdefault(each.path, []).append(each)
+    return found
+
+
+def _rule(case: Case, change: Change, path: str, said: list[Mention]) -> Ruling | None:
     boundary = case.reading.boundary
-    said = [each for each in files_in(case.reading.mentions) if each.path == path and each.stance.action]
     steps = [each for each in said if not is_goal(each.sentence.block) and (each.stance.listed or _is_step(each))]
     line, quote = (steps[0].line, steps[0].sentence.quote) if steps else (change.line, change.quote)
     hedged = bool(steps) and all(each.stance.intent is Intent.HEDGED for each in steps)

@@ -82,7 +82,7 @@ def _judge(case: Case, claim: SqlClaim, table: SqlTable) -> Ruling:
 
 
 def _family(written: str) -> str | None:
-    name = re.sub(r"\s*\(.*?\)", "", written.lower())
+    name = re.sub(r"\s{0,9}\(.{0,500}?\)", "", written.lower())
     return next((family for family, pattern in TYPE_FAMILIES.items() if re.fullmatch(pattern, name)), None)
 
 

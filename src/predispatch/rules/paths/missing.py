@@ -114,6 +114,8 @@ def _doubt(case: Case, path: str) -> str | None:
 def _other_repository(case: Case) -> str | None:
     own = case.tree.tree.repository.folder.name.removesuffix(".git")
     names = sorted(name for name in case.reading.bearings.checkouts if name != own and not case.tree.named(name))
+    if not names:
+        return None
     text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))
     # The author's checkout of this repository may have any name. It shows by leading to paths that are here.
     return next((name for name in names if name in text and not _leads_here(case, name)), None)
