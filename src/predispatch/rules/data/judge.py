@@ -104,6 +104,8 @@ def _only_inferred(case: Case, claim: Claim, path: str) -> bool:
     if case.packet.native or not is_settings(path):
         return False
     name = posixpath.basename(path)
+    if any(" " in key for key in getattr(claim, "keys", ())):
+        return True  # more likely the title of some document's section
     own = (
         each
         for each in case.reading.blocks

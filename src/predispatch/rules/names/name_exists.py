@@ -127,12 +127,12 @@ def _missing(
     short = name.lower().removeprefix(posixpath.basename(posixpath.dirname(path or "")).lower())
     qualified = short != name.lower() and any(each.lower() == short for each in choices)
     harmless = (
-        named is not None and not case.packet.native and (qualified or _is_harmless(named, likely(name, choices)))
+        named is not None and not case.packet.native and (qualified or is_harmless(named, likely(name, choices)))
     )
     return not_there(claim, name, reason, searched, choices, blocking=not harmless)
 
 
-def _is_harmless(named: Named, meant: str | None) -> bool:
+def is_harmless(named: Named, meant: str | None) -> bool:
     """What is to be removed is gone already, or the worker will get by: with a like spelling, or another way."""
     if meant is not None and meant.strip("_").lower() == named.name.strip("_").lower():
         return True

@@ -16,7 +16,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.modules import rule_in_module
-from predispatch.rules.names.name_exists import rule_on_name
+from predispatch.rules.names.name_exists import is_harmless, rule_on_name
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
 from predispatch.rules.names.stated import (
@@ -113,7 +113,8 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
         return early
     if not firm:
         return unverifiable(claim, f"{reason} The packet may mean to add it, or mean something else.", definition)
-    return not_there(claim, name, reason, definition, choices)
+    harmless = named is not None and not case.packet.native and is_harmless(named, None)
+    return not_there(claim, name, reason, definition, choices, blocking=not harmless)
 
 
 def _is_presumed(named: Named, edited: bool) -> bool:
