@@ -126,9 +126,7 @@ def _missing(
     # `tide.Service` is often called TideService.
     short = name.lower().removeprefix(posixpath.basename(posixpath.dirname(path or "")).lower())
     qualified = short != name.lower() and any(each.lower() == short for each in choices)
-    harmless = (
-        named is not None and not case.packet.native and (qualified or is_harmless(named, likely(name, choices)))
-    )
+    harmless = named is not None and not case.packet.native and (qualified or is_harmless(named, likely(name, choices)))
     return not_there(claim, name, reason, searched, choices, blocking=not harmless)
 
 
