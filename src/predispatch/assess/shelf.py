@@ -74,8 +74,10 @@ class Shelf:
         if not asker.native or "#" in key:
             return self.task(key)
         home = _home(asker)
+        if beside := self._native_packets(home, deep=False).get(key):
+            return beside
         top = home[: f"/{home}/".rfind(f"/{PACKETS}/") + len(PACKETS)] if f"/{PACKETS}/" in f"/{home}/" else home
-        return self._native_packets(home, deep=False).get(key) or self._native_packets(top, deep=True).get(key)
+        return self._native_packets(top, deep=True).get(key)
 
     def _native_packets(self, folder: str, *, deep: bool) -> dict[str, Packet]:
         if (folder, deep) not in self._natives:

@@ -1,6 +1,7 @@
 """Python's import names, and the distributions that provide them."""
 
 import re
+from functools import lru_cache
 
 from predispatch.core.text import words
 from predispatch.ground.toolchain.python import canonical
@@ -32,6 +33,7 @@ _BROUGHT_BY = _table(
 AMBIENT = words("pip setuptools pkg_resources typing_extensions _typeshed __main__ distutils conftest bpy")
 
 
+@lru_cache(maxsize=4096)  # asked of every word of every earlier task
 def provides(distribution: str, module: str) -> bool:
     """`distribution` is canonical. `python-dateutil`, `PyYAML` and `psycopg2-binary` all hold their module's name."""
     name = canonical(module)

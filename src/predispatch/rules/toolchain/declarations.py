@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
@@ -44,9 +44,10 @@ def addition(system: Ecosystem, name: str, manifests: Iterable[str]) -> Addition
 
 def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests: list[str]) -> Ruling | None:
     """The plan adds the package, under its own name or that of a distribution that provides it."""
+    signs_of = cache(lambda name: addition(system, name, manifests))
     for reading in before_and_own(case):
         for name in _providers(case, reading, system, package):
-            if added := added_by([reading], addition(system, name, manifests)):
+            if added := added_by([reading], signs_of(name)):
                 return held(claim, f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it.", added[1])
         if system is ECOSYSTEMS["go"] and manifests and "go mod tidy" in text_of(reading):
             reason = f"`{package}` is not declared yet, but {who_adds(case, reading)} runs `go mod tidy`."
@@ -56,14 +57,13 @@ def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests
 
 def _providers(case: Case, reading: Reading, system: Ecosystem, package: str) -> list[str]:
     """The package's own name, and each word of a packet that could be the name of something that provides it."""
+    words = case.tree.memo(("words", reading), lambda: _words(reading))
+    dashed = system is ECOSYSTEMS["python"]
+    return [package, *(each for each in words if system.provides(each.replace("_", "-") if dashed else each, package))]
 
-    def find() -> list[str]:
-        words = {re.sub(r"(?<=\w)@.*", "", each[:100]).rstrip(".") for each in _WORD.findall(text_of(reading))}
-        dashed = system is ECOSYSTEMS["python"]
-        fitting = (each for each in words if system.provides(each.replace("_", "-") if dashed else each, package))
-        return [package, *sorted(fitting)]
 
-    return case.tree.memo(("providers", reading, system, package), find)
+def _words(reading: Reading) -> list[str]:
+    return sorted({re.sub(r"(?<=\w)@.*", "", each[:100]).rstrip(".") for each in _WORD.findall(text_of(reading))})
 
 
 def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -> Ruling | None:
