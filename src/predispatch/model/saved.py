@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from predispatch.core.cache import cache_folder
 from predispatch.core.errors import ServiceError
 from predispatch.core.files import write_atomically
 from predispatch.core.ruling import Question
@@ -18,7 +19,7 @@ _KEPT = 2_000
 
 
 def _file(key: str) -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "predispatch" / "replies" / f"{key}.json"
+    return cache_folder() / "replies" / f"{key}.json"
 
 
 def load_replies(key: str, schema: Schema, ground: Ground) -> tuple[list[Reply], set[Question]] | None:

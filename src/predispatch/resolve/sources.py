@@ -3,10 +3,11 @@
 import re
 from contextlib import suppress
 
+from predispatch.core.cache import cached
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Excerpt
-from predispatch.core.text import split_lines
+from predispatch.core.text import sha256, split_lines
 from predispatch.ground.evidence import cite
 from predispatch.ground.view import Ground
 from predispatch.resolve.values import Symbol, Unit
@@ -27,8 +28,12 @@ def facts_of(ground: Ground, path: str, bodies: bool = False) -> Facts:
         raise OutOfReach(f"`{path}` is in a language that is not parsed")
     bodies = bodies and dialect != "python"
     return ground.base.memo(
-        ("facts", real or path, dialect, bodies), lambda: file_facts(ground.text(path), dialect, bodies)
+        ("facts", real or path, dialect, bodies), lambda: _cached_facts(ground.text(path), dialect, bodies)
     )
+
+
+def _cached_facts(text: str, dialect: str, bodies: bool) -> Facts:
+    return cached(("file", sha256(text), dialect, bodies), lambda: file_facts(text, dialect, bodies))
 
 
 def file_unit(ground: Ground, path: str, bodies: bool = False) -> Unit:

@@ -43,7 +43,8 @@ def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], word: str = "", dept
     name = re.escape(title)
     inherits = re.compile(rf"\b(?:class|extends)\b[^\n]{{0,200}}\b{name}\b|^ +{name}(?:\[.*\])?,?$", re.M)
     paths = (path for path in files_with(code, title, language) if mentions(code.ground, path, word))
-    for unit in (each for path in paths if inherits.search(text_of(code.ground, path)) for each in code.layers(path)):
+    heirs = (path for path in paths if inherits.search(_lines_with(text_of(code.ground, path), title)))
+    for unit in (each for path in heirs for each in code.layers(path)):
         for _, each in unit.facts.walk():
             if each.sort in TYPES and any(last_name(base) == title for base in each.bases):
                 kind = type_of(code, Symbol(unit, each))
@@ -52,12 +53,16 @@ def subtypes(code: "Resolver", symbols: tuple[Symbol, ...], word: str = "", dept
                     yield from subtypes(code, kind.symbols, word, depth - 1)
 
 
+def _lines_with(text: str, word: str) -> str:
+    return "\n".join([line for line in text.split("\n") if word in line])
+
+
 def _stores(code: "Resolver", path: str, name: str, owner: Type | Instance) -> bool:
     """Whether a file assigns this member to something that may be of the type."""
     text, word = text_of(code.ground, path), re.escape(name)
-    if re.search(rf"""(?<!monkeypatch\.)setattr(?:__)?\([^\n]{{0,80}}["']{word}["']""", text):
+    if re.search(rf"""(?<!monkeypatch\.)setattr(?:__)?\([^\n]{{0,80}}["']{word}["']""", _lines_with(text, "setattr")):
         return True
-    if not re.search(rf"(?<!\bself)(?<!\bthis)\.{word}\s*(?:=(?!=)|,.{{0,80}} = )", text):
+    if f".{name}" not in text or not re.search(rf"(?<!\bself)(?<!\bthis)\.{word}\s*(?:=(?!=)|,.{{0,80}} = )", text):
         return False
     units = code.layers(path)
     return any(unit.facts.language != "python" or _may_store(code, unit, name, owner) for unit in units)

@@ -81,6 +81,14 @@ class Case:
         found: tuple[T, ...] = self._found[finder]
         return found
 
+    def once(self, compute: Callable[["Case"], T]) -> T:
+        """For what grows with the number of packets. Unlike a ground's memo, it is let go with the case."""
+        if compute not in self._found:
+            with unrecorded():
+                self._found[compute] = compute(self)
+        value: T = self._found[compute]
+        return value
+
     @cached_property
     def _finished_changes(self) -> dict[str, list[Change]]:
         changes: dict[str, list[Change]] = {}

@@ -1,6 +1,7 @@
 """Expressions and types, cut down to what tells where a value comes from. Whatever tells nothing is None.
 
-They compare by identity, so that a long chain is cheap to use as a key.
+They compare by identity, so that a long chain is cheap to use as a key. Nothing changes one once it is made.
+They are not frozen only because that makes them several times dearer to build, and to load from the cache.
 """
 
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from predispatch.syntax.facts import Definition
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Name:
     name: str
     line: int
@@ -19,7 +20,7 @@ class Name:
     at: int  # the offset in the file, which decides between two bindings of one name
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Member:
     owner: "Expression"
     name: str
@@ -29,7 +30,7 @@ class Member:
     called: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Argument:
     name: str | None
     value: "Expression"
@@ -42,7 +43,7 @@ class Form(StrEnum):
     RECORD = "record"  # a struct literal, or a pattern of that shape
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Call:
     callee: "Expression"
     arguments: tuple[Argument, ...]
@@ -51,7 +52,7 @@ class Call:
     open: bool = False  # has more arguments than it shows: spread, or left out with "..."
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Import:
     module: str  # as written: `..a.b`, `./a`, `example.org/a`, `crate::a`
     name: str | None  # None for the module itself, and "*" for all that is in it
@@ -59,7 +60,7 @@ class Import:
     scope: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Literal:
     text: str  # as written, quotes included
     string: str | None = None  # a plain string's content, with its escapes as written
@@ -78,14 +79,14 @@ class Operation(StrEnum):
     TYPE_OF = "type of"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Step:
     operation: Operation
     operand: "Expression"
     index: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Generic:
     """A type with arguments. One with no name of its own, such as `[]T`, is a "list", a "dict" or a "tuple"."""
 
@@ -93,14 +94,14 @@ class Generic:
     arguments: tuple["Expression", ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Choice:
     """One of several: a union type, or the arms of a conditional."""
 
     options: tuple["Expression", ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Inline:
     """A function, object or type that is written in place."""
 
@@ -108,7 +109,7 @@ class Inline:
     instance: bool = False  # an object literal, rather than a type
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Enclosing:
     """The class around a fragment, which the fragment does not show."""
 

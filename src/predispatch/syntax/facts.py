@@ -1,4 +1,4 @@
-"""What a file of code says, in terms that all languages share."""
+"""What a file of code says, in terms that all languages share. Like expressions, facts are never changed."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -43,7 +43,7 @@ class Parameter:
     type: Expression = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Definition:
     name: str
     sort: Sort
@@ -77,7 +77,7 @@ class Definition:
         return self.value if isinstance(self.value, Literal) and self.sort is not Sort.FUNCTION else None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Scope:
     parent: int | None
     sort: Sort | None  # MODULE, CLASS, FUNCTION, or None for a block
@@ -99,7 +99,7 @@ class Guard:
     name: str | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Facts:
     """Lines count from 1, in the file or the snippet."""
 

@@ -19,7 +19,7 @@ from predispatch.syntax.facts import Sort
 def touches(reading: Reading, paths: Iterable[str]) -> bool:
     """Whether a packet changes one of these files, or one in these folders."""
     wanted = set(paths)
-    return any(each.path in wanted or posixpath.dirname(each.path) in wanted for each in reading.changes)
+    return any(path in wanted or path.rpartition("/")[0] in wanted for path in reading.changed_paths)
 
 
 def promise_of(

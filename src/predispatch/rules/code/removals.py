@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain
@@ -31,11 +32,16 @@ def removal(site: Site, symbol: Symbol) -> Excerpt | None:
 def _removed(site: Site) -> dict[tuple[str, str], Excerpt]:
     found = {}
     with unrecorded():
-        for reading in (each for each in site.readings[1:] if not _KEEPS.search(each.packet.text)):
-            for name, excerpt in (*_renamed(reading), *_cut(site, reading)):
+        for reading in site.readings[1:]:
+            for name, excerpt in site.case.tree.memo(("taken away", reading), partial(_taken_away, site, reading)):
                 if not any(word(name).search(each.text) for each in reading.snippets if each.role is Role.NEW):
                     found.update({(change.path, name): excerpt for change in reading.changes})
     return found
+
+
+def _taken_away(site: Site, reading: Reading) -> list[tuple[str, Excerpt]]:
+    found = [*_renamed(reading), *_cut(site, reading)]
+    return [] if found and _KEEPS.search(reading.packet.text) else found
 
 
 def _renamed(reading: Reading) -> Iterator[tuple[str, Excerpt]]:

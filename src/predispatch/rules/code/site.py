@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 from predispatch.claims.embedded import embedded
@@ -53,12 +53,12 @@ class Site:
     @property
     def others(self) -> tuple[Reading, ...]:
         """The packets whose work it may not count on."""
-        return self.case.after.memo(("others", self.case.reading), partial(_others, self.case))
+        return self.case.once(_others)
 
     @property
     def other_changes(self) -> dict[str, list[Reading]]:
         """Those packets, by the paths that they change."""
-        return self.case.after.memo(("others by path", self.case.reading), lambda: _by_path(self.others))
+        return self.case.once(_others_by_path)
 
     @cached_property
     def assigned(self) -> set[tuple[str, str]]:
@@ -108,13 +108,12 @@ def _in_likely_folder(case: Case, unit: Unit, snippet: Snippet) -> Unit:
 
 
 def _others(case: Case) -> tuple[Reading, ...]:
-    with unrecorded():
-        return (*case.neighbours.later(), *case.neighbours.unrelated())
+    return (*case.neighbours.later(), *case.neighbours.unrelated())
 
 
-def _by_path(readings: tuple[Reading, ...]) -> dict[str, list[Reading]]:
+def _others_by_path(case: Case) -> dict[str, list[Reading]]:
     found: dict[str, list[Reading]] = {}
-    for reading in readings:
+    for reading in case.once(_others):
         for change in reading.changes:
             found.setdefault(change.path, []).append(reading)
     return found
@@ -122,7 +121,8 @@ def _by_path(readings: tuple[Reading, ...]) -> dict[str, list[Reading]]:
 
 def _companions(case: Case) -> tuple[Snippet, ...]:
     with unrecorded():
-        same_plan = (each for each in case.neighbours.earlier() if each.packet.source == case.packet.source)
+        source = case.packet.source
+        same_plan = (each for each in case.neighbours.earlier() if each.packet.source == source)
         return tuple(snippet for each in (case.reading, *same_plan) for snippet in each.snippets)
 
 
