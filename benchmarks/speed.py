@@ -1,18 +1,22 @@
 """How long one plan takes, beside sigmap's `verify-plan`, with a cold cache and with a warm one.
 
-    python benchmarks/speed.py MANIFEST REPOS [--sigmap COMMAND] [--plans N --seed S]
+    python benchmarks/speed.py MANIFEST REPOS [--sigmap COMMAND] [--plans N --seed S] [--profile]
 
 Install the peer yourself: `npm install -g sigmap`. Each plan gets a temporary checkout of its tree, and every figure is
 a whole process, from its start to its exit.
 """
 
 import argparse
+import json
 import os
 import random
 import shutil
 import statistics
 import sys
 import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from peers import check_out
@@ -24,12 +28,18 @@ from predispatch.backtest.manifest import Row, clone_of, read_manifest
 START_UP = (*ASSESS, "--help")
 
 
-def time_plan(row: Row, repos: Path, sigmap: str) -> dict[str, Cost]:
+@contextmanager
+def checkout(row: Row, repos: Path) -> Iterator[tuple[Path, dict[str, str]]]:
+    """A work tree, and variables that give the tools empty caches."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "tree"
         folder.mkdir()
         check_out(clone_of(repos, row.repo), row, folder)
-        variables = {"HOME": scratch, "PREDISPATCH_CACHE": os.path.join(scratch, "cache")}
+        yield folder, {"HOME": scratch, "PREDISPATCH_CACHE": os.path.join(scratch, "cache")}
+
+
+def time_plan(row: Row, repos: Path, sigmap: str) -> dict[str, Cost]:
+    with checkout(row, repos) as (folder, variables):
         commands = {
             "floor": FLOOR,
             "start-up": START_UP,
@@ -39,6 +49,18 @@ def time_plan(row: Row, repos: Path, sigmap: str) -> dict[str, Cost]:
             "sigmap verify": (sigmap, "verify-plan", row.plan, "--json"),
         }
         return {name: measure(command, folder, variables) for name, command in commands.items()}
+
+
+def print_profile(rows: list[Row], repos: Path) -> None:
+    spent: Counter = Counter()
+    for row in rows:
+        with checkout(row, repos) as (folder, variables):
+            sampler, file = Path(__file__).resolve().with_name("sampled.py"), folder.parent / "profile.json"
+            measure((sys.executable, sampler, file, "assess", "--format", "json", row.plan), folder, variables)
+            spent.update(json.loads(file.read_text()))
+    print("| Part | Mean CPU | Share |\n|---|--:|--:|")
+    for part, seconds in spent.most_common():
+        print(f"| {part} | {seconds / len(rows):.2f} s | {seconds / spent.total():.0%} |")
 
 
 def print_table(costs: list[dict[str, Cost]]) -> None:
@@ -57,12 +79,16 @@ def main() -> None:
     parser.add_argument("--sigmap", default="sigmap", metavar="COMMAND", help="where it is, if not on PATH")
     parser.add_argument("--plans", type=int, help="time only a random sample of this many")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--profile", action="store_true", help="show where a cold run's time goes instead")
     arguments = parser.parse_args()
-    sigmap = shutil.which(arguments.sigmap) or parser.error("cannot find sigmap")
     rows = read_manifest(arguments.manifest)
     if arguments.plans:
         rows = random.Random(arguments.seed).sample(rows, arguments.plans)
     measure(START_UP, Path.cwd())  # so that Python has compiled the package, as it has after an install
+    if arguments.profile:
+        print_profile(rows, arguments.repos)
+        return
+    sigmap = shutil.which(arguments.sigmap) or parser.error("cannot find sigmap")
     costs = []
     for row in rows:
         costs.append(time_plan(row, arguments.repos, os.path.abspath(sigmap)))
