@@ -170,7 +170,8 @@ def _unmarked(clause: Clause) -> Iterator[_Found]:
             if not re.search(r"\b(?:join|merg|match|key)", clause.text):
                 yield said, names, {"described": bool(re.search(rf"{_HAS}(?: the| an?)?:? $", said.before))}
         elif re.search(
-            rf"{FILE} (?:stores|keeps|holds|has|gives)\b.{0, 99}\b(?:count|number|total)s?\b.{0, 99} in $", said.before
+            rf"{FILE} (?:stores|keeps|holds|has|gives)\b.{{0,99}}\b(?:count|number|total)s?\b.{{0,99}} in $",
+            said.before,
         ):
             yield said, names, {}
         elif read and not re.match(r" (?:table|sheet|tab|rows?)\b", said.after):
