@@ -29,7 +29,7 @@ _TESTS = re.compile(
     rf"{NUMBER}((?: (?:existing|current|unit|passing|total|planted|supplied))*+) test(?:s| cases| functions)\b", re.I
 )
 _PASSED = re.compile(
-    rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w{0, 3} \(|(?:with|runs|collects) )(\d+) tests\b"
+    rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w{{0,3}} \(|(?:with|runs|collects) )(\d+) tests\b"
 )
 _OF_FILE = re.compile(r"(?:that (?:are|live) )?(?:already |currently )?(?:in|of|from) ¤")
 _FILE_HAS = re.compile(
