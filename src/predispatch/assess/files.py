@@ -13,6 +13,11 @@ from predispatch.packet.model import Files
 _NEVER_PLANS = (".git", "node_modules", ".venv", "__pycache__", ".predispatch")
 
 
+def _most_bytes(path: str) -> int:
+    """One byte over the limit is enough to refuse a plan by. Planted files are read whole."""
+    return -1 if "/supplied/" in f"/{path}" else PLAN_BYTES + 1
+
+
 @dataclass(frozen=True)
 class DiskFiles:
     """Paths are relative to `root`. A plan that is kept outside the repository has an absolute one."""
@@ -27,8 +32,7 @@ class DiskFiles:
             raise InputError("this is a link that leads out of the repository", path)
         try:
             with file.open("rb") as stream:
-                # One byte over the limit is enough to refuse it by. Planted files are read whole.
-                return stream.read(-1 if "/supplied/" in f"/{path}" else PLAN_BYTES + 1)
+                return stream.read(_most_bytes(path))
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", path) from None
 
@@ -51,10 +55,13 @@ class CommitFiles:
         if real is None or self.tree.kind(real) is not Kind.FILE:
             return None
         try:
-            self.tree.size(real)
+            size = self.tree.size(real)
         except OutOfReach as reason:
             raise InputError(str(reason), path) from None
-        return self.tree.read(real)
+        if size <= PLAN_BYTES:
+            return self.tree.read(real)
+        with self.tree.open(real) as stream:
+            return stream.read(_most_bytes(path))
 
     def under(self, folder: str) -> list[str]:
         return self.tree.under(folder)

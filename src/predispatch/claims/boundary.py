@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from predispatch.claims.mentions import Mention
 from predispatch.core.change import Change
-from predispatch.ground.globs import covers
+from predispatch.ground.globs import covers, is_glob
+from predispatch.ground.tree import parents
 from predispatch.packet.model import Packet
 
 
@@ -22,7 +24,15 @@ class Boundary:
         return any(covers(pattern, path) for pattern in self.forbidden)
 
     def allows(self, path: str) -> bool:
-        return not self.forbids(path) and any(covers(pattern, path) for pattern in self.paths)
+        names, globs = self._entries
+        named = not names.isdisjoint((path, *parents(path)))
+        return not self.forbids(path) and (named or any(covers(pattern, path) for pattern in globs))
+
+    @cached_property
+    def _entries(self) -> tuple[set[str], list[str]]:
+        """Plain names are looked up, so that a long list costs no more for each path than a short one."""
+        globs = [each for each in self.paths if is_glob(each) or "{" in each]
+        return {each.rstrip("/") for each in set(self.paths).difference(globs)} - {""}, globs
 
 
 def find_boundary(packet: Packet, mentions: Sequence[Mention], changes: Sequence[Change]) -> Boundary:

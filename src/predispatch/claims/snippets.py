@@ -42,7 +42,7 @@ _SUMMARISES = re.compile(
 _LEAVES = re.compile(
     r"\b(?:add|replac|updat|chang|us[ei]|keep|leav|becom|result|should|so that|instead|like|simplif|new\b)"
 )
-_TEST_CODE = re.compile(r"^\s*(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
+_TEST_CODE = re.compile(r"^[ \t]*+(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
 _DEFINES = re.compile(
     r"^ {0,4}(?:(?:export|pub|async|default|abstract) ){0,3}(?:def|class|func|function|fn|interface|struct"
     r"|enum|type|impl) (?:\([^)\n]*\) )?(\w+)",
@@ -139,7 +139,7 @@ def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], gro
     paths = [path for path in changed if fits(path)] if names else []
     having = [path for path in paths if names.intersection(_DEFINES.findall(_text(ground, path)))]
     stems = {name.lower().replace("_", "") for name in names}
-    alike = [path for path in paths if re.sub(r".*/|\.\w+$|[-_]", "", path).lower() in stems]
+    alike = [path for path in paths if re.sub(r"^.*/|\.\w++$|[-_]", "", path).lower() in stems]
     return next((each[0] for each in (having or alike,) if len(each) == 1), None)
 
 

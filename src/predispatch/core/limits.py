@@ -3,6 +3,9 @@
 PLAN_BYTES = 16 * 2**20
 PLAN_LINES = 100_000
 PLAN_TASKS = 10_000
+TASK_LINES = 20_000
+TASK_CHARACTERS = 1_000_000
+TASK_SPANS = 5_000
 FRONT_MATTER_LINES = 2_000
 # A paragraph, list item or table row is searched for claims up to this many characters.
 BLOCK_CHARACTERS = 20_000

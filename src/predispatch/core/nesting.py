@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from contextlib import suppress
 from typing import Any
 
 from predispatch.core.limits import NESTING, YAML_VALUES
@@ -30,7 +29,7 @@ def check_yaml(text: str) -> None:
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     values = 0
-    with suppress(yaml.YAMLError):
+    try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
             if isinstance(event, yaml.CollectionStartEvent):
@@ -43,3 +42,6 @@ def check_yaml(text: str) -> None:
                 raise ValueError(TOO_DEEP)
             if values > YAML_VALUES:
                 raise ValueError(f"it has more than {YAML_VALUES:,} values once its aliases expand")
+    except yaml.YAMLError as error:
+        if "nesting" in str(error):  # libyaml reads ahead, and may reach a limit of its own first
+            raise ValueError(TOO_DEEP) from None

@@ -14,7 +14,7 @@ Revision = dict[int, str | None]
 _MARK = "(Not confirmed in the repository.)"
 _CLAUSE = re.compile(
     r" ?\([^()]*\)|,? (?:which|whose|where|since"
-    r"|because)\b(?:(?!, (?:and|then|into)\b)[^;])*?(?:,(?= (?:and|then|into)\b)|(?=[;]|[.:]?\s*$))"
+    r"|because)\b(?:(?!, (?:and|then|into)\b)[^;]){0,400}?(?:,(?= (?:and|then|into)\b)|(?=[;]|[.:]?\s{0,99}+$))"
 )
 
 

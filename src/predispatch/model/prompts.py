@@ -78,6 +78,6 @@ def _keys(kind: type[Claim]) -> Iterator[str]:
         else:
             shape = each.type.__name__ if isinstance(each.type, type) else str(each.type).removesuffix(" | None")
         shape = re.sub(r"typing\.Optional\[(.*)\]", r"\1", shape).replace("typing.Literal", "one of ")
-        shape = re.sub(r"tuple\[(.*), \.\.\.\]", r"list of \1", shape)
+        shape = re.sub(r"tuple\[(.{0,300}), \.\.\.\]", r"list of \1", shape)
         optional = each.default is not MISSING or each.default_factory is not MISSING
         yield f"{each.name}: {shape}{', optional' * optional}"

@@ -53,7 +53,7 @@ def parse_front_matter(front: FrontMatter, source: Source) -> dict[str, Any]:
     try:
         check_yaml(text)
         data = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise InputError(f"invalid YAML: {problem}", source.path, front.first + 1 + getattr(mark, "line", 0)) from None

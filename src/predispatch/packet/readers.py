@@ -17,6 +17,7 @@ from predispatch.packet import (
     whole,
 )
 from predispatch.packet.model import Files, Plan, Source
+from predispatch.packet.size import check_size
 
 READERS = (
     native.READER,
@@ -53,7 +54,9 @@ def load_source(path: str, files: Files, unit: str = "task") -> Source:
 
 
 def read_plan(source: Source) -> Plan:
-    return next(plan for reader in READERS if (plan := reader.read(source)) is not None)
+    plan = next(each for reader in READERS if (each := reader.read(source)) is not None)
+    check_size(plan)
+    return plan
 
 
 def earlier_plans(source: Source, plan: Plan) -> list[str]:

@@ -72,7 +72,7 @@ class Go(Language):
         required = (
             each
             for path in self.ground.named("go.mod")
-            for each in re.findall(r"(\S+) v\d", text_of(self.ground, path))
+            for each in re.findall(r"(?<!\S)(\S++) v\d", text_of(self.ground, path))
         )
         modules = self.ground.memo("go modules", self._modules)
         return any(f"{name}/".startswith(f"{each}/") and each not in modules for each in required)

@@ -3,10 +3,10 @@
 import contextlib
 import json
 import re
-import tomllib
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.nesting import load_toml
 from predispatch.ground.view import Ground
 
 # A string is matched first, so that what looks like a comment or a last comma inside it is kept.
@@ -32,7 +32,7 @@ def _settings(ground: Ground, path: str) -> dict[str, Any]:
 def _parse(text: str, path: str) -> dict[str, Any]:
     try:
         if path.endswith(".toml"):
-            return tomllib.loads(text)
+            return load_toml(text)
         found = json.loads(_LAST_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
     except (ValueError, RecursionError):
         return {}
