@@ -52,3 +52,14 @@ def test_an_earlier_plan_is_split_into_sentences_once(repo, monkeypatch):
     split = calls_to(monkeypatch, reading, "sentences_of")
     assert not any(each.blocking for each in rulings(repo.root, "plans/02-second.md")[0])
     assert [each.text for each in split].count("Create: `two.py`") == 1
+
+
+def test_history_that_a_shallow_clone_lacked_is_found_once_it_is_fetched(repo, tmp_path):
+    repo.commit({"gauge.py": "LEVEL = 1\n", "plan.md": "## Task 1: Edit\n- Modify: `gauge.py`\n"})
+    repo.git("rm", "gauge.py")
+    repo.git("commit", "-m", "Drop the gauge")
+    clone = tmp_path / "clone"
+    repo.git("clone", "--depth=1", repo.root.as_uri(), str(clone))
+    assert "deleted it" not in rulings(clone, "plan.md")[0][0].reason
+    repo.git("-C", str(clone), "fetch", "--unshallow")
+    assert ["deleted it" in rulings(clone, "plan.md")[0][0].reason for _ in range(2)] == [True, True]

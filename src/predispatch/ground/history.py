@@ -1,10 +1,15 @@
 """What the commits up to the ground's own can say. A later commit is never evidence."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
+from predispatch.core.cache import cached
+from predispatch.core.errors import ServiceError
 from predispatch.core.limits import HISTORY_COMMITS
 from predispatch.ground.footprint import record
+from predispatch.ground.git import Repository
 from predispatch.ground.view import Ground
 
 
@@ -35,8 +40,7 @@ def _removals(base: Ground) -> dict[str, str]:
     """Each deleted path with the last commit that deleted it. Finding renames reads blobs, so that waits."""
 
     def walk() -> dict[str, str]:
-        options = ("--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=%x01%H", f"-n{HISTORY_COMMITS}")
-        log = base.tree.repository.git("log", *options, str(base.commit), "--", check=False)
+        log = _deletions(base.tree.repository, str(base.commit))
         removed: dict[str, str] = {}
         for entry in reversed(os.fsdecode(log).split("\x01")):
             commit, *paths = entry.split("\0")
@@ -44,6 +48,16 @@ def _removals(base: Ground) -> dict[str, str]:
         return removed
 
     return base.memo("removals", walk) if base.commit else {}
+
+
+def _deletions(repository: Repository, commit: str) -> bytes:
+    """A commit's history never changes, so it is cached, unless this copy has only a part of it."""
+    options = ("--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=%x01%H", f"-n{HISTORY_COMMITS}")
+    log = partial(repository.git, "log", *options, commit, "--")
+    if not repository.shallow:
+        with suppress(ServiceError):
+            return cached(("deletions", repository.git_dir, commit), log)
+    return log(check=False)
 
 
 def _renames(base: Ground, commit: str) -> dict[str, str]:
