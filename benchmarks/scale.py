@@ -86,23 +86,23 @@ def main() -> None:
         )
         print(
             f"{name}: {found.seconds:.2f} s (floor {floor.seconds:.2f} s), {found.megabytes:.0f} MB, "
-            f"{found.cpu / found.seconds:.1f} cores{ratios}"
+            f"{found.cpu:.2f} s of CPU, {found.cpu / found.seconds:.1f} cores{ratios}"
         )
         return found
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        small, large, huge = (make_repository(scratch / str(files), files) for files in (1_000, 10_000, 100_000))
+        small, large = (make_repository(scratch / str(files), files) for files in (1_000, 10_000))
         plan = write_plan(scratch / "plan.md", 20)
         base = show("20 tasks, 1,000 files", plan, small)
         show("20 tasks, 10,000 files", plan, large, base)
-        show("20 tasks, 100,000 files", plan, huge, base)
         show("200 tasks, 1,000 files", write_plan(scratch / "long.md", 200), small, base)
-        plan = write_plan(scratch / "searching.md", 20, searching)
-        base = show("20 tasks with a search each, 1,000 files", plan, small)
-        show("20 tasks with a search each, 10,000 files", plan, large, base)
+        searches = write_plan(scratch / "searches.md", 20, searching)
+        searched = show("20 tasks with a search each, 1,000 files", searches, small)
+        show("20 tasks with a search each, 10,000 files", searches, large, searched)
         show("1,000 packets, 1,000 files", write_packets(scratch / "packets", 1_000), small)
         show("1,000 packets in one chain", write_packets(scratch / "chain", 1_000, chained=True), small)
+        show("20 tasks, 100,000 files", plan, make_repository(scratch / "huge", 100_000), base)
 
 
 if __name__ == "__main__":

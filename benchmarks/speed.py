@@ -16,7 +16,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from peers import check_out
@@ -90,15 +90,18 @@ def main() -> None:
         return
     sigmap = shutil.which(arguments.sigmap) or parser.error("cannot find sigmap")
     costs = []
-    for row in rows:
-        costs.append(time_plan(row, arguments.repos, os.path.abspath(sigmap)))
-        print(row.id, *(f"{name} {cost.seconds:.2f}" for name, cost in costs[-1].items()), sep=", ", file=sys.stderr)
+    with suppress(KeyboardInterrupt):  # the plans so far are still reported
+        for row in rows:
+            costs.append(time_plan(row, arguments.repos, os.path.abspath(sigmap)))
+            print(
+                row.id, *(f"{name} {each.seconds:.2f}" for name, each in costs[-1].items()), sep=", ", file=sys.stderr
+            )
 
     def median(*names: str) -> float:
         return statistics.median(sum(each[name].seconds for name in names) for each in costs)
 
     print_table(costs)
-    print(f"\n{len(rows)} plans, {os.cpu_count()} cores, load over the last 5 minutes {os.getloadavg()[1]:.1f}")
+    print(f"\n{len(costs)} plans, {os.cpu_count()} cores, load over the last 5 minutes {os.getloadavg()[1]:.1f}")
     print(f"cold / (index + verify): {median('cold') / median('sigmap index', 'sigmap verify'):.2f}, the aim is 0.5")
     print(f"warm / verify: {median('warm') / median('sigmap verify'):.2f}, the aim is 1")
 
