@@ -18,8 +18,8 @@ from pathlib import Path
 from predispatch import assess_packets
 from predispatch.core.errors import InputError
 
-SIZE, GROWTH, WORST_RATIO = 400, 4, 9
-QUICK, PATIENCE = 0.3, 8  # seconds: too short to judge, and too long to wait
+SIZE, GROWTH, WORST_RATIO = 200, 4, 9
+QUICK, PATIENCE = 0.3, 20  # seconds: too short to judge, and too long to wait
 FILES = {
     "app/core.py": "LIMIT = 3\n\n\ndef load(path):\n    return path\n",
     "package.json": '{"scripts": {"test": "node t.js"}}',
@@ -52,7 +52,7 @@ def code(language, piece, before="", after=""):
 
 
 def aliases(n, merge=False):
-    rows = (f"{{<<: [*a{at}, *a{at}]}}" if merge else f"[*a{at}, *a{at}]" for at in range(n // 50))
+    rows = (f"{{<<: [*a{at}, *a{at}]}}" if merge else f"[*a{at}, *a{at}]" for at in range(n // 5))
     return "a0: &a0 {id: x}\n" + "".join(f"a{at}: &a{at} {row}\n" for at, row in enumerate(rows, 1))
 
 
@@ -98,7 +98,7 @@ SHAPES = {
     "sql": code("sql", "SELECT a@ FROM t@;\n"),
     "yaml aliases": lambda n: yaml_files(aliases(n)),
     "yaml merges": lambda n: yaml_files(aliases(n, merge=True)),
-    "yaml front matter": lambda n: {"plan.md": f"---\nid: A\ngoal: b\n{aliases(n)}claims: [*a{n // 50}]\n---\n{PLAN}"},
+    "yaml front matter": lambda n: {"plan.md": f"---\nid: A\ngoal: b\n{aliases(n)}claims: [*a{n // 5}]\n---\n{PLAN}"},
     "toml dotted key": lambda n: {"plan.md": f'+++\nid = "A"\ngoal = "b"\n{"a." * n * 3}a = 1\n+++\n{PLAN}'},
     "invariants": lambda n: {
         "plan.md": '+++\nid = "A"\ngoal = "b"\n'
@@ -121,13 +121,19 @@ def seconds(root, files):
     try:
         with suppress(InputError):
             assess_packets(root / "plan.md", repo=root)
+    except TooSlow:
+        return float("inf")
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return time.thread_time() - began
 
 
+class TooSlow(BaseException):
+    pass
+
+
 def _give_up(*_):
-    raise RuntimeError(f"over {PATIENCE} s")
+    raise TooSlow
 
 
 def main(word=""):
@@ -142,7 +148,7 @@ def main(word=""):
         seconds(root, {"plan.md": PLAN})  # pays for the imports
         for name, shape in ((name, shape) for name, shape in SHAPES.items() if word in name):
             short, long = seconds(root, shape(SIZE)), seconds(root, shape(SIZE * GROWTH))
-            slow = long > max(QUICK, short * WORST_RATIO)
+            slow = long > max(QUICK, min(short * WORST_RATIO, PATIENCE))
             failed |= slow
             print(f"{long / short:5.1f}x {long:5.2f} s  {name}{'  WORSE THAN LINEAR' * slow}", flush=True)
     return int(failed)

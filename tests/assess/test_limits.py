@@ -51,3 +51,9 @@ def test_a_pin_with_an_endless_number_is_a_damaged_one(repo):
     repo.commit({**FILES, "packets/A1.md": HEADER + SOUND, ".predispatch/assessments/A1.json": pin})
     result = repo.run("gate", "packets/A1.md")
     assert result.status in (1, 2) and "invalid JSON" in result.out + result.err
+
+
+def test_a_parameter_that_lost_its_name(repo):
+    code = "def read_gauge(path,path,, *, strict=False): ...\n"
+    repo.commit({"load.py": code, "plan.md": "Call the existing `read_gauge(path, strict=True)` in `load.py`."})
+    assert repo.run("assess", "plan.md").status in (0, 1)

@@ -59,13 +59,18 @@ def test_no_secret_reaches_a_report_or_a_pin(repo):
         `API_KEY` is `"none"` in `app/keys.py`. `DB_PASSWORD` is `"none"` in `app/keys.py`.
         `DB_PASS` is `none` in `.env`. `.env:1` says "DB_PASS=plain-old-word".
         `secrets.json` has the keys `db` and `other`. In `secrets.json`, `db` is an integer.
+        In `secrets.json`, the values of `word` are `a` and `b`. `secrets.yaml` has the key `db`.
         The column `token` in `users.csv` is an integer. The column `token` in `users.csv` is unique.
         Call the existing `connect(host, port)` in `app/keys.py`. Call the existing `{TOKEN}()`.
 
         Run: `python app/gone.py --token {TOKEN}`
         """
     code = f'API_KEY = "{TOKEN}"\nDB_PASSWORD = "{PASSWORD}"\ndef connect(key="{TOKEN}"): pass\n'
-    secrets = {".env": f"DB_PASS={PASSWORD}\n", "secrets.json": f'{{"db": "{PASSWORD}"}}'}
+    secrets = {
+        ".env": f"DB_PASS={PASSWORD}\n",
+        "secrets.json": f'{{"db": "{PASSWORD}", "users": [{{"word": "{PASSWORD}"}}]}}',
+        "secrets.yaml": f"db: {PASSWORD}: x\n",
+    }
     repo.commit({**secrets, "app/keys.py": code, "users.csv": f"id,token\n1,{TOKEN}\n2,{TOKEN}\n", "plan.md": plan})
     results = [repo.run("assess", "plan.md", "--pin", "--format", each) for each in ("json", "text", "sarif")]
     (pin,) = (repo.root / ".predispatch/assessments").iterdir()

@@ -78,7 +78,7 @@ def spelled(signature: Signature) -> str:
     """The parameters as a person would write them, with `?` after each that may be left out."""
     words: list[str] = []
     for each in signature.parameters:
-        if each.passing is Passing.NAME and not signature.record and not any(word[0] == "*" for word in words):
+        if each.passing is Passing.NAME and not signature.record and not any(word[:1] == "*" for word in words):
             words.append("*")
         mark = {Passing.REST: "*", Passing.NAMED_REST: "**"}.get(each.passing, "")
         words.append(mark + each.name + "?" * (each.optional and not mark))

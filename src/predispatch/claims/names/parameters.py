@@ -15,7 +15,7 @@ _TAKES = re.compile(
 )
 _COUNTED = re.compile(rf"(?:exactly |only )?({'|'.join(_COUNTS)}|a single|\d) (?:argument|parameter)s?\b")
 _LISTED = re.compile(
-    rf"(?:(?:an?|the|new|optional|both) )*(?P<first>{_NOUN},? )?"
+    rf"(?:(?:an?|the|new|optional|both) ){{0,4}}(?P<first>{_NOUN},? )?"
     rf"(?P<names>`[a-z_]\w*+[^`(.]*+`(?:(?:,|,? and)(?: an?)? `[a-z_]\w*+[^`(.]*+`)*+)(?P<last> (?:{_NOUN}|flag))?"
 )
 _TYPES = ("str", "int", "float", "bool", "list", "dict", "bytes", "string", "number", "boolean", "tuple", "set")

@@ -12,6 +12,7 @@ from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.near import did_you_mean
 from predispatch.core.ruling import Ruling, Status, unverifiable, violated
+from predispatch.core.secrets import MASK, is_secret_file
 from predispatch.ground.data.formats import Ambiguous
 from predispatch.ground.data.readers import tables_of
 from predispatch.ground.data.table import Table, measured
@@ -83,10 +84,12 @@ def rule_on(case: Case, claim: C, judge: Judge[C]) -> Ruling | None:
     if real is None:
         return _not_there(case, claim, path)
     try:
-        ruling = judge(case, claim, real)
+        ruling = _discreet(judge(case, claim, real), claim, real)
     except OutOfReach as reason:
         needed = case.packet.native and claim.intent is Intent.PRESUMED and not isinstance(reason, Ambiguous)
-        return unverifiable(claim, f"{reason}.", blocking=needed and not changer(case, path))
+        # A parser's complaint quotes the text that it stopped at.
+        told = f"`{path}` cannot be read as data" if is_secret_file(real) else reason
+        return unverifiable(claim, f"{told}.", blocking=needed and not changer(case, path))
     if ruling is None:
         return unverifiable(claim, f"`{path}` has nothing that this could be checked on.") if claim.declared else None
     if ruling.status is Status.HELD or claim.declared:
@@ -97,6 +100,15 @@ def rule_on(case: Case, claim: C, judge: Judge[C]) -> Ruling | None:
     if changes and ruling.status is Status.VIOLATED:
         return unverifiable(claim, f"{ruling.reason} But {changes} changes the file, so this may be how it ends up.")
     return replace(ruling, blocking=False) if _only_inferred(case, claim, path) else ruling
+
+
+def _discreet(ruling: Ruling | None, claim: Claim, real: str) -> Ruling | None:
+    """A ruling on a table quotes its values, which a file of secrets must keep."""
+    secret = next(filter(is_secret_file, (real, getattr(claim, "other", ""))), None)
+    if ruling is None or secret is None or not isinstance(claim, TableClaim):
+        return ruling
+    reason = f"This is {ruling.status} by `{secret}`, which holds secrets, so its values are not shown."
+    return replace(ruling, reason=reason, fix=None, edits=(), evidence=(measured(secret, MASK),))
 
 
 def _only_inferred(case: Case, claim: Claim, path: str) -> bool:
