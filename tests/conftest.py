@@ -13,6 +13,7 @@ def _own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("PREDISPATCH_DEBUG", "1")  # a crash must fail its test, and not pass for exit status 3
     for name in (
         "XDG_CONFIG_HOME",
         "XDG_CACHE_HOME",

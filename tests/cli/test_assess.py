@@ -172,3 +172,13 @@ def test_every_public_name_resolves(repo):
     report = predispatch.assess_packets(repo.root / "task.md", repo=repo.root, options=predispatch.Options(at="HEAD"))
     assert report.ready
     assert report.assessments[0].counts[predispatch.Status.HELD] == 1
+
+
+def test_a_bug_is_not_taken_for_a_verdict(repo, monkeypatch):
+    repo.commit({**APP, "task.md": native()})
+    monkeypatch.delenv("PREDISPATCH_DEBUG")
+    monkeypatch.setattr("predispatch.assess.pipeline.Pipeline.assess", lambda *_: [][0])
+    result = repo.run("assess", "task.md")
+    assert result.status == 3
+    assert "IndexError: list index out of range. This is a bug" in result.err
+    assert repo.run("assess", "--nonsense").status == 2

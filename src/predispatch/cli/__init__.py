@@ -11,6 +11,7 @@ import click
 
 from predispatch.cli.common import fail
 from predispatch.core.errors import PredispatchError, ServiceError
+from predispatch.core.secrets import mask
 from predispatch.core.version import __version__
 
 COMMANDS = (
@@ -68,6 +69,14 @@ class _Commands(click.Group):
             fail(ctx, ServiceError(str(error)))
         except KeyboardInterrupt:
             ctx.exit(130)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            if os.environ.get("PREDISPATCH_DEBUG"):
+                raise
+            # Python's own status for a crash is 1, which a dispatcher would take for "not ready".
+            hint = "This is a bug in predispatch. Set PREDISPATCH_DEBUG=1 for the traceback."
+            fail(ctx, ServiceError(f"{type(error).__name__}: {mask(str(error))}. {hint}"))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
