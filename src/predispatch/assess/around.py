@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from predispatch.assess.series import Series
+from predispatch.assess.siblings import unordered_maker
 from predispatch.claims.reading import Reading
+from predispatch.core.ruling import Excerpt
+from predispatch.ground.history import removal
 from predispatch.packet.model import Packet
 
 
@@ -31,6 +34,11 @@ class Around:
 
     def shared(self) -> Sequence[Reading]:
         return [self.series.shared(self.centre, passage) for passage in self.centre.context]
+
+    def unordered_maker(self, path: str) -> Excerpt | None:
+        if self.centre.native or removal(self.series.ground, path):
+            return None
+        return unordered_maker(self.series.shelf, self.centre.source, path)
 
     def travels_with(self, path: str) -> bool:
         return path in self.series.shelf.files.under(path.rpartition("/")[0])

@@ -4,12 +4,16 @@ People rarely tick boxes, so the tree has to say. A series is worked through in 
 plan in hand, and ends where the work is found to have landed.
 """
 
+import posixpath
+import re
 from collections.abc import Callable
 
 from predispatch.assess.shelf import Shelf
 from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
+from predispatch.core.errors import InputError
+from predispatch.core.ruling import Excerpt
 from predispatch.ground.history import removal
 from predispatch.ground.view import Ground
 from predispatch.packet.model import Packet, Plan
@@ -46,3 +50,23 @@ def _has_landed(tasks: list[Reading], ground: Ground) -> bool | None:
     absent = {path for path in made if not ground.exists(path) and removal(ground, path) is None}
     there = created - absent
     return len(there) > len(absent) if there or absent else None
+
+
+def unordered_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
+    """`phase-2-api.md` may come before `2025-03-01-ui.md` or after it: the names of two series give no order."""
+    folder, creates = posixpath.dirname(source), re.compile(rf"\W*+create\W++{re.escape(path)}\b", re.I)
+    for other in shelf.candidates(folder) if "plans" in folder else ():
+        if posixpath.dirname(other) != folder or _series_of(other) == _series_of(source):
+            continue
+        try:
+            text = shelf.source(other).text
+        except InputError:
+            continue
+        for number, line in enumerate(text.split("\n") if path in text else (), 1):
+            if creates.match(line):
+                return Excerpt(other, number, line)
+    return None
+
+
+def _series_of(path: str) -> str:
+    return re.split(r"\d", posixpath.basename(path), maxsplit=1)[0]

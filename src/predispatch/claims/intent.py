@@ -62,10 +62,11 @@ _NOTES = (
 _FILE_COLUMN = re.compile(r"\b(?:files?|paths?|modules?|locations?)\b")
 _ACTION_COLUMN = re.compile(r"action|status|change|type|operation|op$|kind|new|mode|disposition|^$")
 _TAGS = {"read_first": "read", "files_to_read": "read", "files": "files"}
+# A label over things that are not this work. "Task 3: Rollback support" and "Fix the examples" are work.
 _NO_CLAIMS = re.compile(
-    r"out of scope|non-?goals?|not in scope|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b"
-    r"|rollback"
-    r"|^\W*expected\b|^\W*(?:revision|change) ?(?:log|history)"
+    r"out of scope|non-?goals?|not in scope"
+    r"|^[^a-z]*+(?!task|step|fix|add|update)(?:\w+ )?(?:future|follow-?ups?|deferred|alternatives?|rejected|rollback)\b"
+    r"|^[^a-z]*+(?:examples?\b|\w+ examples?\W*$|expected\b|(?:revision|change) ?(?:log|history))"
 )
 
 

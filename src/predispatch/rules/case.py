@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Change
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Ruling
+from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.view import Ground
@@ -35,6 +35,9 @@ class Neighbours(Protocol):
 
     def shared(self) -> Sequence[Reading]:
         """The preamble and the notes that its worker gets with it."""
+
+    def unordered_maker(self, path: str) -> Excerpt | None:
+        """Where a plan beside its own creates a path, if their names put the two plans in no order."""
 
     def travels_with(self, path: str) -> bool:
         """Whether a file is where the plan was read from, which may be newer than the ground."""

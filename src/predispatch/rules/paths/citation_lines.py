@@ -12,6 +12,7 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.missing import other_repository
 
 # A citation that is no further past the end than this still leads the worker to the right place.
 _SLIP = 10
@@ -24,7 +25,8 @@ def check(case: Case) -> Iterator[Ruling]:
         file = citation.file
         # A missing file is for `path-exists` to report.
         if case.before.is_file(file.path) and not file.stance.example:
-            yield _rule(case, _claim(citation), file.path, certain=not citation.inferred and not file.place.others)
+            guessed = file.place.others or (file.path != file.token.text and other_repository(case))
+            yield _rule(case, _claim(citation), file.path, certain=not citation.inferred and not guessed)
 
 
 def _claim(citation: Citation) -> CitationClaim:

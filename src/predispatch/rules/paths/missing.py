@@ -102,16 +102,19 @@ def _doubt(case: Case, path: str) -> str | None:
         return "a `.local` file is kept on each machine"
     if not case.packet.native and path.endswith(".md") and case.neighbours.travels_with(path):
         return "it is with the plan. Commit them together, or a worker's checkout will lack it"
+    if maker := case.neighbours.unordered_maker(path):
+        return f"`{maker.path}` creates it, and may be meant to come first"
     for folder in parents(path):
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
         if folder and made and not case.tree.exists(folder):
             return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
-    if not case.before.is_folder(posixpath.dirname(path)) and (other := _other_repository(case)):
+    homeless = "/" not in path or not case.before.is_folder(posixpath.dirname(path))
+    if homeless and (other := other_repository(case)):
         return f"the task also works in `{other}`, which is outside this repository"
     return None
 
 
-def _other_repository(case: Case) -> str | None:
+def other_repository(case: Case) -> str | None:
     own = case.tree.tree.repository.folder.name.removesuffix(".git")
     names = sorted(name for name in case.reading.bearings.checkouts if name != own and not case.tree.named(name))
     if not names:

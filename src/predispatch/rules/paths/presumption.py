@@ -17,6 +17,9 @@ def presumption(reading: Reading, mentions: list[Mention]) -> Mention | None:
     """Of a packet's mentions of one path, the one that presumes it most strongly, if any does."""
     writes = [each for each in mentions if each.stance.action is Action.WRITE and not each.token.lines]
     leaning = [each for each in mentions if each.stance.intent in (Intent.PRESUMED, Intent.HEDGED) or each.token.lines]
+    inside = (each for each in reading.changes if each.path.startswith(f"{mentions[0].path}/"))
+    if mentions[0].folder and (writes or any(each.action in (Action.CREATE, Action.WRITE) for each in inside)):
+        return None  # a folder that the packet makes if it has to
     leaning = [each for each in leaning if not any(_makes_it_for(reading, write, each) for write in writes)]
     return max(leaning, key=_strength, default=None)
 
