@@ -75,7 +75,7 @@ def test_a_lease_outlasts_a_crash_of_the_server(repo, postgres, monkeypatch):
 
 def test_a_write_that_does_not_fit_is_a_clear_error_and_loses_nothing(repo):
     enqueue(repo, packet("A"))
-    repo.commit({**packet("B"), **packet("C", body="```\n" + "Mind the tide.\n" * 20_000 + "```\n")})
+    repo.commit({**packet("B"), **packet("C", body="```\n" + ("Mind the tide. " * 10 + "\n") * 2_000 + "```\n")})
     repo.run("assess", "--pin", "packets")
     result = subprocess.run(
         [sys.executable, "-B", "-m", "predispatch", "queue", "add", "packets"],
