@@ -1,18 +1,18 @@
 """The packets around one, as rules ask for them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from predispatch.assess.series import Series
 from predispatch.assess.siblings import unordered_maker
 from predispatch.claims.reading import Reading
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.history import removal
 from predispatch.packet.model import Packet
 
 
-@dataclass(frozen=True)
+@frozen
 class Around:
     """A packet's neighbours in a series. Those of a shared passage are the whole plan's."""
 

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import PLAN_BYTES
+from predispatch.core.records import frozen
 from predispatch.ground.tree import Kind, Tree
 from predispatch.packet.model import Files
 
@@ -18,7 +18,7 @@ def _most_bytes(path: str) -> int:
     return -1 if "/supplied/" in f"/{path}" else PLAN_BYTES + 1
 
 
-@dataclass(frozen=True)
+@frozen
 class DiskFiles:
     """Paths are relative to `root`. A plan that is kept outside the repository has an absolute one."""
 
@@ -46,7 +46,7 @@ class DiskFiles:
         return sorted(found)
 
 
-@dataclass(frozen=True)
+@frozen
 class CommitFiles:
     tree: Tree
 
@@ -83,7 +83,7 @@ class Listed:
         return self._listings[folder]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class MemoryFiles:
     """Files held in memory, such as standard input, in front of others if there are any."""
 

@@ -12,13 +12,14 @@ from predispatch.assess.targets import Chosen
 from predispatch.assess.unticked import landed_prerequisites
 from predispatch.assess.verdict import Verdict, derive_verdict
 from predispatch.core.errors import InputError, ServiceError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status
 from predispatch.core.settings import Settings
 from predispatch.ground.answers import answer_digest
 from predispatch.packet.model import Packet
 
 
-@dataclass(frozen=True)
+@frozen
 class GateSettings:
     """The `[gate]` table of the settings."""
 

@@ -1,7 +1,7 @@
 """A saved assessment, bound to the packet's hash and to what its rulings rested on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from predispatch.assess.signature import is_signed, signed
 from predispatch.assess.verdict import Assessment, Policy, Waiver
 from predispatch.assess.wire import assessment_json
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Question, Ruling
 from predispatch.core.secrets import mask
 from predispatch.core.text import sha256
@@ -23,7 +24,7 @@ from predispatch.packet.model import Files, Packet
 VERSION = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class PinnedPacket:
     key: str
     source: str
@@ -31,7 +32,7 @@ class PinnedPacket:
     supplied: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Pin:
     """A pin as it is read back. Its stored verdict is for people, and is left out: it is derived again."""
 

@@ -12,6 +12,7 @@ from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles
 from predispatch.assess.shelf import PACKETS, STDIN, Shelf
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES
+from predispatch.core.records import frozen
 from predispatch.core.text import clip, composed, spellings
 from predispatch.ground.git import Repository
 from predispatch.ground.tree import Tree
@@ -21,7 +22,7 @@ from predispatch.packet.places import in_usual_place
 from predispatch.packet.units import SECTION, THROUGH, UNITS
 
 
-@dataclass(frozen=True)
+@frozen
 class Chosen:
     shelf: Shelf
     packet: Packet

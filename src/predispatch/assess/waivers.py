@@ -1,12 +1,13 @@
 """Waivers: kept apart from pins, so that they survive re-pinning."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from predispatch.assess.records import read_record, record_path, write_record
 from predispatch.assess.verdict import Waiver
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status
 from predispatch.core.validate import validate
 from predispatch.packet.model import Files
@@ -14,7 +15,7 @@ from predispatch.packet.model import Files
 VERSION = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class _Stored:
     waivers: tuple[Waiver, ...]
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.assess.assessor import Options
 from predispatch.assess.pipeline import NOTHING_CHECKED, Pipeline, settle
@@ -12,6 +12,7 @@ from predispatch.assess.with_model_question import open_questions, question_text
 from predispatch.assess.with_model_review import Review
 from predispatch.claims.mentions import files_in
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Question, Ruling, Status
 from predispatch.core.settings import Settings
 from predispatch.core.text import sha256
@@ -27,7 +28,7 @@ from predispatch.model.usage import Usage
 from predispatch.packet.model import Packet
 
 
-@dataclass(frozen=True)
+@frozen
 class _Read:
     rulings: tuple[Ruling, ...]  # the rules' and the model's, before the policy and any waivers
     findings: tuple[Finding, ...]

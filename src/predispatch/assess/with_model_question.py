@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.core.text import clip
 from predispatch.model.conversation import Schema, list_schema, record_schema
@@ -19,7 +19,7 @@ TEXT = {"type": "string"}
 EVIDENCE = list_schema(record_schema(path=TEXT, line={"type": "integer"}, excerpt=TEXT))
 
 
-@dataclass(frozen=True)
+@frozen
 class Open:
     """Something that the rules left, and that the model is asked about by its id."""
 

@@ -1,20 +1,18 @@
 """The commits that added or changed a plan."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from predispatch.core.errors import ServiceError
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.git import Repository
 
-_PAPER = re.compile(
-    r"\.(?:md|txt)$|^(?:\.planning|\.kiro|\.specify|\.beads|\.taskmaster|\.predispatch|specs|openspec)/"
-)
+_PAPER = lazy(r"\.(?:md|txt)$|^(?:\.planning|\.kiro|\.specify|\.beads|\.taskmaster|\.predispatch|specs|openspec)/")
 _FORMAT = "--format=%x01%H %P%x02%s"
 
 
-@dataclass(frozen=True)
+@frozen
 class Revision:
     """One plan, as one commit left it."""
 

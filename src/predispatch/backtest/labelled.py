@@ -1,7 +1,7 @@
 """The backtest on a manifest: recall by kind, and false alarms on clean plans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,10 +12,11 @@ from predispatch.backtest.manifest import Defect, Row, clone_of
 from predispatch.backtest.past import Finding, Past, distinct_rulings, finding
 from predispatch.backtest.workers import Progress, run_jobs
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status
 
 
-@dataclass(frozen=True)
+@frozen
 class Scored:
     defect: Defect
     caught: bool
@@ -23,7 +24,7 @@ class Scored:
     rulings: tuple[Finding, ...]  # the violated ones about its token, whether or not their rule fits
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     row: Row
     before: str | None = None  # the verdict on the plan as a whole. None if it could not be assessed.
@@ -39,7 +40,7 @@ class Result:
         return self.row.clean and any(each.blocking for each in self.unlabelled)
 
 
-@dataclass(frozen=True)
+@frozen
 class Recall:
     defects: int
     caught: int

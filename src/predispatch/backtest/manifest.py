@@ -1,15 +1,15 @@
 """A labelled set of plans: a line of JSON for each, which points into a clone of its repository."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.text import decode, split_lines
 from predispatch.core.validate import validate
 from predispatch.packet.json_records import parse_json
 
 
-@dataclass(frozen=True)
+@frozen
 class Defect:
     token: str
     kind: str
@@ -18,7 +18,7 @@ class Defect:
     truth: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     repo: str
     plan: str

@@ -12,6 +12,7 @@ from predispatch.assess.pipeline import NOTHING_CHECKED
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen, Selection
 from predispatch.assess.verdict import Assessment
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling
 from predispatch.model.usage import Usage
 from predispatch.packet.model import Packet
@@ -19,7 +20,7 @@ from predispatch.rules import RULES
 from predispatch.rules.packets import already_landed
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """What a backtest keeps of a ruling."""
 

@@ -3,23 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 from predispatch.packet.block import Block
 from predispatch.packet.model import Packet, Plan
 
-_WORD = re.compile(r"\w++(?:[./:-]++\w++)*+")
-_STATUS_LINE = re.compile(r"^[\W_]{0,80}+(?:status|progress|last updated|updated|completed)[*_]*+:.*", re.I | re.M)
-_NUMBERING = re.compile(r"^\W{0,80}+(?:task|step|phase) [\w.]++", re.I | re.M)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_WORD = lazy(r"\w++(?:[./:-]++\w++)*+")
+_STATUS_LINE = lazy(r"^[\W_]{0,80}+(?:status|progress|last updated|updated|completed)[*_]*+:.*", re.I | re.M)
+_NUMBERING = lazy(r"^\W{0,80}+(?:task|step|phase) [\w.]++", re.I | re.M)
+_DATE = lazy(r"\d{4}-\d\d-\d\d")
 _PROGRESS = words("done complete completed implemented skipped deferred merged verified passed wip todo pending")
 
 
 Pair = tuple[Packet, Packet]  # before and after
 
 
-@dataclass(frozen=True)
+@frozen
 class Edited:
     repaired: list[Pair]
     added: list[Packet]

@@ -12,13 +12,14 @@ from predispatch.backtest.history import Revision
 from predispatch.backtest.past import Finding, Past, finding
 from predispatch.backtest.repairs import compare
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Status
 from predispatch.packet import whole
 from predispatch.packet.model import Packet
 from predispatch.rules.packets import already_landed
 
 
-@dataclass(frozen=True)
+@frozen
 class Repair:
     packet: str
     source: str
@@ -31,7 +32,7 @@ class Repair:
     named: tuple[Finding, ...]  # what was found before the repair, and not after
 
 
-@dataclass(frozen=True)
+@frozen
 class SentBack:
     """A packet that was never mended, though it would not have passed."""
 

@@ -1,13 +1,14 @@
 """A run as JSON, and what has got worse since a saved one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 from predispatch.backtest.labelled import Result, recall
 from predispatch.backtest.replay import Replay
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.text import decode
 from predispatch.core.validate import validate
 from predispatch.packet.json_records import parse_json
@@ -16,7 +17,7 @@ VERSION = 1
 Document = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Defect:
     token: str
     line: int
@@ -24,7 +25,7 @@ class _Defect:
     blocked: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class _Case:
     packet: str
     before: str | None
@@ -36,7 +37,7 @@ class _Case:
     false_alarm: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Saved:
     """What a comparison needs of a run."""
 

@@ -1,17 +1,17 @@
 """The files that a packet may create, edit or delete."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from predispatch.claims.mentions import Mention
 from predispatch.core.change import Change
+from predispatch.core.records import frozen
 from predispatch.ground.globs import covers, is_glob
 from predispatch.ground.tree import parents
 from predispatch.packet.model import Packet
 
 
-@dataclass(frozen=True)
+@frozen
 class Boundary:
     """Each entry is a file, a folder or a glob."""
 

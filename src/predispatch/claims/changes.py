@@ -1,7 +1,6 @@
 """The changes that a packet promises: in its lists, its sentences, its code blocks and its commands."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from predispatch.claims.mentions import Mention
 from predispatch.claims.path_tokens import parse_token
 from predispatch.core.change import Action, Change, Role, Snippet
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 from predispatch.core.text import clip, encoding_of
 from predispatch.ground.globs import is_glob
 from predispatch.ground.tree import Kind
@@ -18,7 +18,7 @@ from predispatch.ground.tree import Kind
 if TYPE_CHECKING:
     from predispatch.claims.reading import Reading
 
-_COMMAND = re.compile(
+_COMMAND = lazy(
     r"(?:^|&&|;)\s*+(?:\$ )?(?:git )?(mv|rm|mkdir|touch|cp)\s++([^&;|#<>]++)|(?<![\d&=-])>>?\s*+([\w./-]++)"
 )
 

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.path_tokens import RANGES, Lines, parse_ranges
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
 from predispatch.core.change import Action
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.packet.block import Shape
 
-_IN_WORDS = re.compile(
+_IN_WORDS = lazy(
     rf"(?<![\w-])(?:[Ll]ines? (?=[~\d])|(?=~?L\d{{2}}))({RANGES}(?: (?:to|through) \d{{1,7}})?)(?![\w%]|\.\d)"
 )
-_OF_FILE = re.compile(r"\)? (?:of|in) (?:the )?")
+_OF_FILE = lazy(r"\)? (?:of|in) (?:the )?")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Citation:
     sentence: Sentence
     start: int  # where in the sentence it stands

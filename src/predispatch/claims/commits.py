@@ -7,8 +7,9 @@ from predispatch.claims import cues
 from predispatch.claims.kinds import CommitClaim
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 
-_CITED = re.compile(
+_CITED = lazy(
     r"\b(?:commits?|revision|rev|sha|cherry-pick|revert|git (?:show|checkout|diff)|as of"
     r"|(?:introduced|fixed|landed|added|merged) in)"
     r"[\s:*`(]{1,6}((?=[a-f]*\d)[0-9a-f]{7,64}|(?<=`)[a-f]{7,40})\b(?![-/@])",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 
 from predispatch.claims import cues
@@ -17,35 +16,35 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import CODE, Sentence, plain
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(?<![\w.,+~≥<>#/–-])(\d{{1,5}}|{'|'.join(_WORDS[2:])})(?![\w+%/–-]|[.,]\d)"
-ROUGH = re.compile(
+ROUGH = lazy(
     r"(?:least|most|about|around|roughly|approx\w{0,9}\.?|over|than|up to|minimum(?: of)?|first|last|other|remaining"
     r"|these"
     r"|those|following|same|\d (?:to|or)|phase|task|step|plan|wave|tier|[<>=≥~])\s*$"
 )
-_TESTS = re.compile(
+_TESTS = lazy(
     rf"{NUMBER}((?: (?:existing|current|unit|passing|total|planted|supplied))*+) test(?:s| cases| functions)\b", re.I
 )
-_PASSED = re.compile(
+_PASSED = lazy(
     rf"{NUMBER} (?:tests? )?pass(?:ed|ing|es)?\b(?!, \d)|(?:pass\w{{0,3}} \(|(?:with|runs|collects) )(\d+) tests\b"
 )
-_OF_FILE = re.compile(r"(?:that (?:are|live) )?(?:already |currently )?(?:in|of|from) ¤")
-_FILE_HAS = re.compile(
-    r"¤,?(?: which)?(?: (?:already|currently|now|today))? (?:has|holds|contains|defines)(?: exactly)?$"
-)
-_FILE_GETS = re.compile(r"¤(?: with| containing| ?[(:—–-]| (?:will|must|should) (?:have|hold|contain))(?: exactly)?$")
-_THE_WHOLE = re.compile(r"\b(?:all|all of the|all the|there are|currently)$")
-_QUALIFIED = re.compile(r"(?:that|which|for|of|using|with|on|about|\w+ing|marked|named|to|and \d)\b")
+_OF_FILE = lazy(r"(?:that (?:are|live) )?(?:already |currently )?(?:in|of|from) ¤")
+_FILE_HAS = lazy(r"¤,?(?: which)?(?: (?:already|currently|now|today))? (?:has|holds|contains|defines)(?: exactly)?$")
+_FILE_GETS = lazy(r"¤(?: with| containing| ?[(:—–-]| (?:will|must|should) (?:have|hold|contain))(?: exactly)?$")
+_THE_WHOLE = lazy(r"\b(?:all|all of the|all the|there are|currently)$")
+_QUALIFIED = lazy(r"(?:that|which|for|of|using|with|on|about|\w+ing|marked|named|to|and \d)\b")
 _NOUN = r"(?:occurrences|matches|instances|hits|times|places)"
 _MATCHES = (
-    re.compile(rf"(?<!¤)(?P<text>¤++)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
+    lazy(rf"(?<!¤)(?P<text>¤++)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
                rf"(?:exactly\s+|in\s+)?{NUMBER}\s+{_NOUN}", re.I),
-    re.compile(rf"{NUMBER}\s+(?:occurrences|matches|instances|hits)\s+(?:of|for)\s+(?P<text>¤+)", re.I),
+    lazy(rf"{NUMBER}\s+(?:occurrences|matches|instances|hits)\s+(?:of|for)\s+(?P<text>¤+)", re.I),
 )  # fmt: skip
-_WHERE = re.compile(r"(?:in|across|under|within|throughout) (?:¤|(?P<all>the (?:repo|repository|codebase|tree)\b))")
-_LATER = re.compile(r"\b(?:will|should|must|after|afterwards|once|expect\w*|add|adds|insert|verify|ensure)\b")
+_WHERE = lazy(r"(?:in|across|under|within|throughout) (?:¤|(?P<all>the (?:repo|repository|codebase|tree)\b))")
+_LATER = lazy(r"\b(?:will|should|must|after|afterwards|once|expect\w*|add|adds|insert|verify|ensure)\b")
 
 
 class When(StrEnum):
@@ -53,7 +52,7 @@ class When(StrEnum):
     DONE = "when the task is done"
 
 
-@dataclass(frozen=True)
+@frozen
 class Count:
     claim: TestCountClaim | MatchCountClaim
     when: When

@@ -1,13 +1,12 @@
 """Words that weaken a statement, whatever it is about. Each function takes `plain` text."""
 
-import re
-
 from predispatch.claims.sentences import Sentence, plain
+from predispatch.core.patterns import lazy
 
 _REACH = 400  # characters either side of a subject that can bear on it
 
-_NUMBERING = re.compile(r"(?:\[[\w ]{1,8}\]|(?:step|task|phase) [\w.]+\b|t\d+[a-z]?\b|[a-z][.)] |[^a-z¤])*+")
-_HEDGE = re.compile(
+_NUMBERING = lazy(r"(?:\[[\w ]{1,8}\]|(?:step|task|phase) [\w.]+\b|t\d+[a-z]?\b|[a-z][.)] |[^a-z¤])*+")
+_HEDGE = lazy(
     r"\b(?:if (?:\S+ ){0,4}?(?:exists?|present|needed|necessary|applicable|available|required|any|missing|absent|there)"
     r"|if (?:it|they|one|not|no)\b|(?:as|when|where) (?:needed|necessary|applicable|appropriate)"
     r"|or (?:\S+ ){0,2}?(?:similar|equivalent|wherever|whatever|whichever|appropriate|elsewhere|related|relevant"
@@ -20,17 +19,17 @@ _HEDGE = re.compile(
     r"|whether|if)"
     r"|(?:find|locate) (?:it |them )?(?:via|with|by|using)|unless)\b|\?\)"
 )
-_CONDITION = re.compile(r"^\W*(?:if|when|whenever|once|should|whether|otherwise|alternatively|option \w\b|consider)\b")
-_EXAMPLE = re.compile(
+_CONDITION = lazy(r"^\W*(?:if|when|whenever|once|should|whether|otherwise|alternatively|option \w\b|consider)\b")
+_EXAMPLE = lazy(
     r"(?:\be\.?g\b\.?|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\b ?:|\bsay,"
     r"|\b(?:something|names?|paths?|files?) like\b)"
     r"[^;)]{0,120}$"
 )
-_NEGATION = re.compile(
+_NEGATION = lazy(
     r"\b(?:not|never|no|nor|without|instead of|rather than|avoid|\w+n't|formerly|previously|was|were|used to)\b"
     r"(?:(?!\b(?:but|instead|then|so)\b)[^;:—()]){0,100}$"
 )
-_ELSEWHERE = re.compile(
+_ELSEWHERE = lazy(
     r"\b(?:upstream|third[- ]party|external|sibling|separate|another|other|companion|downstream|consumer|reference"
     r"|user'?s?'?|their)"
     r" (?:\S+ ){0,2}?(?:repo|repos|repository|project|projects|codebase|checkout|library|machine|home|workspace)\b"

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims import cues
 from predispatch.claims.commands.kinds import DependencyClaim
@@ -12,28 +11,30 @@ from predispatch.claims.locate import MANIFESTS
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 
-_PACKAGE = re.compile(r"(@?[A-Za-z][\w./-]*+)(?:\[[\w,-]++\])?(?: ?[@<>=~^!][\w.<>=~^,* ]*+)?")
+_PACKAGE = lazy(r"(@?[A-Za-z][\w./-]*+)(?:\[[\w,-]++\])?(?: ?[@<>=~^!][\w.<>=~^,* ]*+)?")
 _MANIFEST = r"(?:package\.json|pyproject\.toml|cargo\.toml|go\.mod|requirements[\w-]*\.txt)"
 _DEPENDENCY = r"(?:[\w-]+ ){0,2}?(?:dev-?)?(?:dependenc(?:y|ies)|deps?)\b"
-_CALLED_AFTER = re.compile(
+_CALLED_AFTER = lazy(
     r"(?:(?:,|,? and) ¤)*+(?: (?:package|library|crate))?,?(?: which)? ?"
     rf"(?:(?:is|are) (?:already|an? (?=(?:existing |direct |dev |runtime |project )*dep))|[(—–-] ?(?:it's )?already)"
     rf" ?(?:(?:an? |in (?:the |our )?|one of (?:the |our )?)?{_DEPENDENCY}|installed|(?:\w+ )?in {_MANIFEST})"
     rf"|(?: ?\(| is an )existing {_DEPENDENCY}"
 )
-_IN_FILE = re.compile(r"(?:,? which)? ?(?:is |are |\()(?:already )?(?:declared |listed |pinned )?in ¤")
-_CALLED_BEFORE = re.compile(
+_IN_FILE = lazy(r"(?:,? which)? ?(?:is |are |\()(?:already )?(?:declared |listed |pinned )?in ¤")
+_CALLED_BEFORE = lazy(
     r"\b(?:(?:already|(?:project|repo|repository|we)) depends? on|existing (?:dev )?dependency(?: on)?"
     r"|already[- ]installed)(?: ¤,?(?: and)?)*+$"
 )
-_THE_EXISTING = re.compile(r"\bexisting$")
-_USING = re.compile(r"\b(?:using|use|mock\w*(?: \S+){0,3} with)(?: the)?$")
-_ESTABLISHED = re.compile(r"\b(?:existing|already|established|same as|pattern|convention|as (?:in|the other))\b")
-_BARE = re.compile(r"(?<![\w./@-])@?[a-z][\w./-]*+(?= \(already | is already )")
+_THE_EXISTING = lazy(r"\bexisting$")
+_USING = lazy(r"\b(?:using|use|mock\w*(?: \S+){0,3} with)(?: the)?$")
+_ESTABLISHED = lazy(r"\b(?:existing|already|established|same as|pattern|convention|as (?:in|the other))\b")
+_BARE = lazy(r"(?<![\w./@-])@?[a-z][\w./-]*+(?= \(already | is already )")
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     """A name that new code is to be written with, as if the project used it already. It may be a package."""
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims import cues
 from predispatch.claims.goals import find_goals
 from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.reading import Reading
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 
 WRITES = r"(?:writ(?:e|es|ing|ten)|persist(?:s|ing|ed)?|sav(?:e|es|ing|ed)|stor(?:e|es|ing|ed)|commit(?:s|ting|ted)?)"
 _PLACE = r"(?:disk|file ?system|files?|database|db|network|storage|store)"
@@ -20,7 +21,7 @@ _ANYTHING = (
     rf"|the (?:result|report|output)s?|its \w+)\b"
     rf"|(?:(?:to|on|in|into) )?(?:(?:the|any|a) )?{_PLACE}\b))"
 )
-_CLAIM = re.compile(
+_CLAIM = lazy(
     rf"(?:\b(?:is|are|be|stays?|remains?|being) (?:an? |both |all |still |already |now |\w+ and )?"
     rf"|^[(—–:,-] ?(?:an? )?){_PURE}(?![\w-])(?! (?:python|js|go|rust|css))"
     rf"|\b(?:not|never|n't|cannot|without|nor|neither) (?:itself |ever |yet )?{WRITES}{_ANYTHING}"
@@ -32,15 +33,15 @@ _CLAIM = re.compile(
     rf"|{_PLACE} (?:i/o|access)|persistence)"
     rf"|\bonly \w+s (?:[\w']+ ){{0,4}}in[- ]memory|\bin[- ]memory only|\bleaves the {_PLACE} (?:untouched|alone)"
 )
-_CONDITIONAL = re.compile(
+_CONDITIONAL = lazy(
     r"\b(?:if|when|unless|until|on (?:failure|error)|in \S+ mode|with ¤|for (?:an? )?(?:invalid|empty)|twice|again"
     r"|before|dry[- ]run)\b"
 )
-_WANTED = re.compile(r"\b(?:must|should|shall|make|keep|so that|ensure|will|becomes?|no longer|now)\b")
+_WANTED = lazy(r"\b(?:must|should|shall|make|keep|so that|ensure|will|becomes?|no longer|now)\b")
 _MEDIA = {"file": r"disk|file", "database": r"database|\bdb\b", "network": r"network"}
 
 
-@dataclass(frozen=True)
+@frozen
 class NoWrite:
     named: Named
     media: frozenset[str]  # empty for all of them

@@ -8,16 +8,17 @@ from predispatch.claims.file_names import language_family
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span
 from predispatch.core.change import Role, Snippet
+from predispatch.core.patterns import lazy
 
-_INLINE = re.compile(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
-_HEREDOC = re.compile(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
+_INLINE = lazy(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
+_HEREDOC = lazy(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
 _IMPORTS = (
-    ("python", re.compile(r"from [\w.]+ import \w[\w, ]*")),
-    ("typescript", re.compile(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
-    ("rust", re.compile(r"use \w+::[\w:{}, *]{1,500}+;")),
+    ("python", lazy(r"from [\w.]+ import \w[\w, ]*")),
+    ("typescript", lazy(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
+    ("rust", lazy(r"use \w+::[\w:{}, *]{1,500}+;")),
 )
-_ADDS = re.compile(r"^(?:and |then |also )?(?:add|import|insert)\b")
-_UNDOES = re.compile(r"\b(?:remov|delet|replac|old|instead|fail|error)")
+_ADDS = lazy(r"^(?:and |then |also )?(?:add|import|insert)\b")
+_UNDOES = lazy(r"\b(?:remov|delet|replac|old|instead|fail|error)")
 
 
 def embedded(reading: Reading) -> Iterator[Snippet]:

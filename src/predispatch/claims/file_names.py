@@ -1,7 +1,6 @@
 """What a file's name says about it."""
 
-import re
-
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 
 # Fence languages, by the extensions of the files that they belong in.
@@ -45,11 +44,11 @@ _OTHER = words(
     "gql prisma ipynb tscn tres png jpg jpeg gif svg ico webp pdf woff2 ttf log snap patch diff service example "
     "sample pem rake"
 )
-_WHOLE_NAME = re.compile(
+_WHOLE_NAME = lazy(
     r"(?:Makefile|Dockerfile(?:\.\w+)?|Containerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile|Jenkinsfile|Pipfile"
     r"|\.env(?:\.\w+)?|\.\w+ignore|\.gitattributes|\.gitmodules|\.gitkeep|\.editorconfig|\.\w+rc|py\.typed)"
 )
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|spec|e2e)/|(?:^|/)test[_-]|[._-](?:test|spec)s?\.\w+$|conftest\.py$")
+_TEST = lazy(r"(?:^|/)(?:tests?|__tests__|spec|e2e)/|(?:^|/)test[_-]|[._-](?:test|spec)s?\.\w+$|conftest\.py$")
 
 
 def extension(path: str) -> str:

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain_text
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.model import Invariant
 
-_LABEL = re.compile(
+_LABEL = lazy(
     r"\W*(?:\d+\W+)?(?:definition of done|done(?: when| means| criteria)?|dod|invariants?|acceptance(?: criteria)?"
     r"|(?:success|exit|completion) criteria)\b(?: ?\([^()]*\))?\W*"
 )
-_INLINE = re.compile(r"\W*(?:definition of done|done when|invariant|acceptance(?: criteria)?)\W{0,3}:", re.I)
+_INLINE = lazy(r"\W*(?:definition of done|done when|invariant|acceptance(?: criteria)?)\W{0,3}:", re.I)
 _TAGS = frozenset({"done", "acceptance_criteria", "success_criteria", "must_haves", "truths", "invariant"})
 _CHECKS = frozenset({"verify", "verification", "behavior", "output"})
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Goal:
     block: Block
     reading: Reading  # the one that holds the block

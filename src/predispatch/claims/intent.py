@@ -23,47 +23,48 @@ from predispatch.claims.stance import (
 from predispatch.claims.verbs import verb_stance
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Shape
 
 _ASIDE = r"(?:\([^()]*\) ?)?"
-_JOINED = re.compile(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))?")
-_ONWARD = re.compile(rf"{_ASIDE}(?:to|into|as|→|->|=>|-->|\|)(?: the)?(?: new)?")
+_JOINED = lazy(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))?")
+_ONWARD = lazy(rf"{_ASIDE}(?:to|into|as|→|->|=>|-->|\|)(?: the)?(?: new)?")
 _NOTE = r"^(?:\([^()]*\) ?)?(?:[(\[:—–|#-]|--|←) ?"
 # What may follow a path and say more than anything before it does.
 _NOTES = (
     (
-        re.compile(
+        lazy(
             r"^[^.;]{0,60}\b(?:create|add) (?:\w+ ){0,3}(?:if|when|unless|otherwise)\b"
             r"|^[^.;]{0,60}\b(?:or|else|otherwise),? (?:create|new)\b"
         ),
         WRITE,
     ),
-    (re.compile(rf"{_NOTE}(?:new|create) ?(?:or|/|if)"), WRITE),
+    (lazy(rf"{_NOTE}(?:new|create) ?(?:or|/|if)"), WRITE),
     (
-        re.compile(
+        lazy(
             rf"{_NOTE}(?:a )?(?:new|create|created|to be created"
             rf"|to create)(?: (?:test )?(?:file|module|package|folder|directory))?(?: ?[),;\]|—–:.]| - |$)"
         ),
         CREATE,
     ),
-    (re.compile(r"^(?:,? which )?(?:will|must|should|needs to|is to) be (?:created|added|written|generated)"), WRITE),
+    (lazy(r"^(?:,? which )?(?:will|must|should|needs to|is to) be (?:created|added|written|generated)"), WRITE),
     (
-        re.compile(
+        lazy(
             r"^(?:,? ?\(?which )?\(?(?:does not|doesn't|do not|don't) (?:yet |currently )?exist"
             r"|^is (?:absent|not there)"
         ),
         ABSENT,
     ),
-    (re.compile(r"^\([^()]{0,30}\b(?:generated|git-?ignored|ignored|at runtime|untracked|not committed)"), EXAMPLE),
-    (re.compile(rf"{_NOTE}(?:deleted?|removed?)(?: (?:this |the |entire )?file| entirely)?(?: ?[),;\]|.]|$)"), DELETE),
-    (re.compile(rf"{_NOTE}(?:modify|modified|edit|update|extend)(?: ?[),;\]|]|$)"), EDIT),
-    (re.compile(r"^\((?:existing|exists|already exists)\b|^(?:already|currently) "), PRESUME),
+    (lazy(r"^\([^()]{0,30}\b(?:generated|git-?ignored|ignored|at runtime|untracked|not committed)"), EXAMPLE),
+    (lazy(rf"{_NOTE}(?:deleted?|removed?)(?: (?:this |the |entire )?file| entirely)?(?: ?[),;\]|.]|$)"), DELETE),
+    (lazy(rf"{_NOTE}(?:modify|modified|edit|update|extend)(?: ?[),;\]|]|$)"), EDIT),
+    (lazy(r"^\((?:existing|exists|already exists)\b|^(?:already|currently) "), PRESUME),
 )
-_FILE_COLUMN = re.compile(r"\b(?:files?|paths?|modules?|locations?)\b")
-_ACTION_COLUMN = re.compile(r"action|status|change|type|operation|op$|kind|new|mode|disposition|^$")
+_FILE_COLUMN = lazy(r"\b(?:files?|paths?|modules?|locations?)\b")
+_ACTION_COLUMN = lazy(r"action|status|change|type|operation|op$|kind|new|mode|disposition|^$")
 _TAGS = {"read_first": "read", "files_to_read": "read", "files": "files"}
 # A label over things that are not this work. "Task 3: Rollback support" and "Fix the examples" are work.
-_NO_CLAIMS = re.compile(
+_NO_CLAIMS = lazy(
     r"out of scope|non-?goals?|not in scope"
     r"|^[^a-z]*+(?!task|step|fix|add|update)(?:\w+ )?(?:future|follow-?ups?|deferred|alternatives?|rejected|rollback)\b"
     r"|^[^a-z]*+(?:examples?\b|\w+ examples?\W*$|expected\b|(?:revision|change) ?(?:log|history))"

@@ -1,19 +1,19 @@
 """Claims about paths, lines, quoted text and commits."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class PathClaim(Claim):
     """The file or folder `subject` exists, or by its `intent` is absent or is to be created."""
 
     kind: ClassVar[str] = "path"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CitationClaim(Claim):
     """The file `subject` has the lines from `first` to `last`."""
 
@@ -23,7 +23,7 @@ class CitationClaim(Claim):
     last: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class QuoteClaim(Claim):
     """The file `subject` holds `text`, however it is indented or wrapped."""
 
@@ -32,7 +32,7 @@ class QuoteClaim(Claim):
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CommitClaim(Claim):
     """The repository has the commit `subject`."""
 

@@ -1,27 +1,27 @@
 """The one place that decides which path in the tree a packet means."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
 from predispatch.packet.native import SUPPLIED
 
 MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
 
-_CD = re.compile(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
-_CHECKOUT = re.compile(
+_CD = lazy(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
+_CHECKOUT = lazy(
     r"(?<![\w./'\"(])\.\./([\w-]{3,})|\b(\w{1,30}-[\w-]{1,30})[`*]{0,3} repo(?:sitory)?\b"
     r"|[Rr]epo(?:sitory)?\W{1,6}`([\w-]{3,60})`"
     r"|\bcd (?:~|/Users|/home)[\w./-]{0,200}/([\w-]{3,60})(?![\w./-])"
 )
-_PATH_LIKE = re.compile(r"[\w.@/-]++")
+_PATH_LIKE = lazy(r"[\w.@/-]++")
 
 
-@dataclass(frozen=True)
+@frozen
 class Bearings:
     """What a plan as a whole says about where its paths start."""
 
@@ -48,7 +48,7 @@ class Bearings:
         return path.lstrip(".") in self.words
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     path: str  # where it is, or else where it would be
     kind: Kind

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from predispatch.claims.file_names import has_file_name, is_source
@@ -12,12 +11,13 @@ from predispatch.claims.path_tokens import Token, path_tokens
 from predispatch.claims.sentences import Sentence
 from predispatch.claims.stance import Stance
 from predispatch.core.claim import Intent
+from predispatch.core.records import frozen
 from predispatch.ground.globs import is_glob
 from predispatch.ground.tree import Kind
 from predispatch.ground.view import Ground
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Mention:
     sentence: Sentence
     token: Token

@@ -2,31 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from predispatch.claims.file_names import has_file_name
 from predispatch.claims.sentences import CODE, Sentence
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.globs import expand_braces
 
 Lines = tuple[tuple[int, int], ...]
 
 _RANGE = r"[~L]{0,2}\d{1,7}(?: ?[-–—] ?[~L]{0,2}\d{1,7})?\+?"
 RANGES = rf"{_RANGE}(?:(?:, ?|/):?{_RANGE}){{0,30}}"
-_SUFFIX = re.compile(
+_SUFFIX = lazy(
     rf"(?:(?::|#(?=L)| (?=L\d)| \(?lines? )(?P<lines>{RANGES})(?::\d+)?\)?(?:-ish|ff)?"
     rf"|(?:::?|#)(?P<name>[\w.:#\[\]()-]{{1,300}}+))$"
 )
-_PATH = re.compile(r"[\w.@+*?/\[\]()$ -]++")
-_LINK = re.compile(r"(?<!!)\[([^\[\]]{0,200}+)\]\(<?([^()<>\s]{1,400}+)>?(?: \"[^\"]{0,200}+\")?\)")
-_WORD = re.compile(rf"[^\s{CODE}|\"“”;=]++")
-_PLACEHOLDER = re.compile(
+_PATH = lazy(r"[\w.@+*?/\[\]()$ -]++")
+_LINK = lazy(r"(?<!!)\[([^\[\]]{0,200}+)\]\(<?([^()<>\s]{1,400}+)>?(?: \"[^\"]{0,200}+\")?\)")
+_WORD = lazy(rf"[^\s{CODE}|\"“”;=]++")
+_PLACEHOLDER = lazy(
     r"\.\.\.|path/to/|(?<![A-Za-z])(?:X{2,}|x{3,}|N{2,}|YYYY\w*|your[-_]\w+|foo|bar|baz)(?![A-Za-z])"
     r"|^\$|/\$[A-Z]|\[[A-Z_ -]+\]|\[\w++[ -]\w[\w -]*+\]|^\[|^(?:www\.)?[\w-]+\.(?:com|org|io|dev|net|ai|in)/"
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Token:
     start: int
     end: int

@@ -11,20 +11,21 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span, plain_text
 from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 
-_IN_QUOTES = re.compile(r'["“]([^"“”¤]{4,300})["”]')
-_SAYS = re.compile(
+_IN_QUOTES = lazy(r'["“]([^"“”¤]{4,300})["”]')
+_SAYS = lazy(
     r"(?:^(?:the file |line \d+ of )?(?:¤|(?=\S+\.\w)\S++)(?: \([^()]*\))?"
     r"|\b(?:currently|already|which|that|it)) (?:currently |already |still )?"
     r"(?:says|reads|contains|states|has the (?:line|text|comment|string))(?: the (?:line|text|comment|string))? ?:?$"
 )
-_REPLACES = re.compile(r"(?:^|[,:] )(?:replace|change)(?: the (?:line|text|string|comment))?$")
-_LINE = re.compile(r"\b(?:find|after|before|below|above|remove|delete) the (?:existing )?(?:line|comment)$")
-_THEN = re.compile(r"^(?:(?:replace|change|update)(?: it| that| them)? )?(?:with|to|after|new|by)\b")
-_NEW_SIDE = re.compile(r"^[ \t]*(?:#|//)[ \t]*(?:after|new|with|to|replace with)\b[^\n]{0,30}$", re.I | re.M)
-_LOOSELY = re.compile(r"rough|approx|simplif|abridg|similar|like")
+_REPLACES = lazy(r"(?:^|[,:] )(?:replace|change)(?: the (?:line|text|string|comment))?$")
+_LINE = lazy(r"\b(?:find|after|before|below|above|remove|delete) the (?:existing )?(?:line|comment)$")
+_THEN = lazy(r"^(?:(?:replace|change|update)(?: it| that| them)? )?(?:with|to|after|new|by)\b")
+_NEW_SIDE = lazy(r"^[ \t]*(?:#|//)[ \t]*(?:after|new|with|to|replace with)\b[^\n]{0,30}$", re.I | re.M)
+_LOOSELY = lazy(r"rough|approx|simplif|abridg|similar|like")
 
 
 def find_quotes(reading: Reading) -> Iterator[QuoteClaim]:

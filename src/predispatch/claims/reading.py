@@ -1,6 +1,6 @@
 """A packet, read against the ground that it will start from. Each part is worked out when it is first asked for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from predispatch.claims.boundary import Boundary, find_boundary
@@ -10,6 +10,7 @@ from predispatch.claims.mentions import Mention, find_mentions
 from predispatch.claims.sentences import Sentence, sentences_of
 from predispatch.claims.snippets import find_snippets
 from predispatch.core.change import Change, Snippet
+from predispatch.core.records import frozen
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.tree import Kind
 from predispatch.ground.view import Ground
@@ -17,7 +18,7 @@ from predispatch.packet.block import Passage
 from predispatch.packet.model import Packet
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Reading:
     packet: Packet
     blocks: Passage  # the packet's own, or a passage that it shares with other tasks

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from predispatch.core.change import Role, Snippet
+from predispatch.core.patterns import lazy
 
-_GOES = re.compile(
+_GOES = lazy(
     r"\s*+(?:#|//)\W*+(?:(?:before|old|was|current(?:ly)?|from|bad|wrong|instead of)\b(?: \w+)?\W*(?:\(.*)?$"
     r"|(?:before|old|was|bad|wrong) ?(?:[:(—]|- )|(?:remove|delete)d?(?: (?:this|these|the following"
     r"|old)\b[\w ]*| [\w ]*imports?)?\W*$"
     r"|(?:replace|change)(?: this| these| from)?\W*$)|\s*+(?:#|//) *❌",
     re.I,
 )
-_COMES = re.compile(
+_COMES = lazy(
     r"\s*+(?:#|//)(?:\W*+(?:after|new|now|to|with|good|correct|add|becomes|replace(?:d)? with|change to|keep"
     r"|use)\b| *✅)",
     re.I,
 )
-_DROPPED = re.compile(r"(?:#|//)\W{0,60}+(?:remove|delete)d?(?: this| these)?(?: line| import)?\W*$", re.I)
+_DROPPED = lazy(r"(?:#|//)\W{0,60}+(?:remove|delete)d?(?: this| these)?(?: line| import)?\W*$", re.I)
 
 
 def by_file(snippet: Snippet, named: Callable[[str], str | None]) -> Iterator[Snippet]:

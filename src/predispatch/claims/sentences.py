@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from predispatch.core.limits import BLOCK_CHARACTERS
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, composed
 from predispatch.packet.block import Block, Shape
@@ -13,12 +14,12 @@ from predispatch.packet.block import Block, Shape
 # Stands for code in `Sentence.masked`, so that words inside backticks are never read as prose.
 CODE = "¤"
 
-_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
-_EMPHASIS = re.compile(r"\*\*|~~|(?<![\w/.*])\*(?=[A-Za-z¤])|(?<=[A-Za-z¤:.)])\*(?![\w/.*])|\n|\u00a0")
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bapprox)(?<!\.)[.!?][)\"”]?\s++(?=[A-Z¤(\"“])")
+_SPAN = lazy(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
+_EMPHASIS = lazy(r"\*\*|~~|(?<![\w/.*])\*(?=[A-Za-z¤])|(?<=[A-Za-z¤:.)])\*(?![\w/.*])|\n|\u00a0")
+_END = lazy(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bapprox)(?<!\.)[.!?][)\"”]?\s++(?=[A-Z¤(\"“])")
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """A stretch of a sentence. For a code span, `start` and `end` take in the backticks and `text` does not."""
 
@@ -27,7 +28,7 @@ class Span:
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Sentence:
     """A table row is one sentence."""
 

@@ -13,16 +13,17 @@ from predispatch.claims.sections import by_file, without_old
 from predispatch.claims.sentences import plain_text
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.ground.view import Ground
 from predispatch.packet.block import Block, Passage, Shape
 from predispatch.syntax.languages import fence_dialect
 
-_NAMES_FILE = re.compile(
+_NAMES_FILE = lazy(
     r"\s*+(?:#|//|--|/\*|<!--)\s*+(?:(?:file(?:name)?|path|in|add to|append to|update|modify|create"
     r"|new file):?\s++)?`?([^\s`,]++)",
     re.I,
 )
-_OLD = re.compile(
+_OLD = lazy(
     r"^(?:replace|change|find|remove|delete|locate|from|before|old|original|current(?:ly)?|existing|today)"
     r"(?: (?:this|these|the|following|current|existing|old|code|lines?|block|text|implementation|version|state|in|at"
     r"|around|¤|[\d~–-]+))*+(?: ?\([^()]*\))? ?:?$"
@@ -30,26 +31,24 @@ _OLD = re.compile(
     r"|\b(?:replace|change|find|remove|delete)(?: this| these(?: lines)?| the following)? ?:$"
     r"|^(?:the )?(?:current|existing) (?:code|implementation)\b[^.]*:$|^¤(?: \([^()]*\))? (?:reads|says|contains) ?:$"
 )
-_SHOWN = re.compile(
+_SHOWN = lazy(
     r"^(?:expected|output|result|example|usage|sample|e\.g|for example|bad|wrong|don't|avoid|instead of"
     r"|anti-?pattern)\b"
     r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
 )
-_REMOVES = re.compile(r"(?:^|, )(?:remove|delete|drop)\b[^:]{0,200}:$")
-_SUMMARISES = re.compile(
+_REMOVES = lazy(r"(?:^|, )(?:remove|delete|drop)\b[^:]{0,200}:$")
+_SUMMARISES = lazy(
     r"^(?:the |its )?(?:current|existing|old) (?:\S+ ){0,2}?(?:signatures?|definition|shape|api)(?: is| are)? ?:$"
 )
-_LEAVES = re.compile(
-    r"\b(?:add|replac|updat|chang|us[ei]|keep|leav|becom|result|should|so that|instead|like|simplif|new\b)"
-)
-_TEST_CODE = re.compile(r"^[ \t]*+(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
-_DEFINES = re.compile(
+_LEAVES = lazy(r"\b(?:add|replac|updat|chang|us[ei]|keep|leav|becom|result|should|so that|instead|like|simplif|new\b)")
+_TEST_CODE = lazy(r"^[ \t]*+(?:(?:async )?def test_|class Test|func Test|(?:describe|it|test)\(|@pytest\.)", re.M)
+_DEFINES = lazy(
     r"^ {0,4}(?:(?:export|pub|async|default|abstract) ){0,3}(?:def|class|func|function|fn|interface|struct"
     r"|enum|type|impl) (?:\([^)\n]*\) )?(\w+)",
     re.M,
 )
-_LABEL = re.compile(r"(?:implementation|code|changes?|file|in)(?: in| to| for)? ?:? ?\(?¤\)? ?:?")
-_STEP = re.compile(r"\W*step \d", re.I)
+_LABEL = lazy(r"(?:implementation|code|changes?|file|in)(?: in| to| for)? ?:? ?\(?¤\)? ?:?")
+_STEP = lazy(r"\W*step \d", re.I)
 
 
 def find_snippets(

@@ -1,14 +1,15 @@
 """What a packet means by naming a path, and the labels that say so outright."""
 
 import re
-from dataclasses import dataclass
 
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 
 
-@dataclass(frozen=True)
+@frozen
 class Stance:
     intent: Intent
     action: Action | None = None
@@ -51,8 +52,8 @@ _MEANINGS = {
     "keep consult study",
 }
 _MEANING = {word: stance for stance, text in _MEANINGS.items() for word in words(text)}
-_FORBIDS = re.compile(r"\b(?:(?:not|never|don't) (?:\w+ )?(?:touch|modif|edit|chang)\w*|forbidden|off[- ]limits)\b")
-_LIMITS = re.compile(r"\byou may\b|\bonly (?:\w+ )?files\b|\ballowed\b|\bmay only\b")
+_FORBIDS = lazy(r"\b(?:(?:not|never|don't) (?:\w+ )?(?:touch|modif|edit|chang)\w*|forbidden|off[- ]limits)\b")
+_LIMITS = lazy(r"\byou may\b|\bonly (?:\w+ )?files\b|\ballowed\b|\bmay only\b")
 
 
 def label_stance(label: str) -> Stance | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from predispatch.claims import cues
@@ -15,35 +14,35 @@ from predispatch.claims.names.use import Use
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, plain
 from predispatch.core.change import Role
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 from predispatch.packet.block import Shape
 
-_CHECKS = re.compile(
+_CHECKS = lazy(
     r"\b(?:validat\w*|verif\w+|check\w*|approv\w+|vet|sanity|audit\w*|is valid|lint|inspect\w*|ensure|make sure"
     r"|confirm|assert|review|reject\w*"
     r"|(?:raise|abort|fail|stop|refuse|bail)\w* (?:\S+ ){0,2}(?:if|unless|when))\b"
 )
-_VALIDATES = re.compile(r"\b(?:valid|approv|reject|raise|abort|refuse)")
+_VALIDATES = lazy(r"\b(?:valid|approv|reject|raise|abort|refuse)")
 # Writing a test and committing the work are the worker's steps, not the program's.
-_WRITES = re.compile(
+_WRITES = lazy(
     rf"\b(?!commit(?! (?:it|them|the (?:transaction|session|rows))))(?:{WRITES}|insert|upload|publish|flush|dump"
     rf"|export|post|send|upsert)\b"
     r"(?! (?:\w+ ){0,3}(?:tests?|docs?|docstrings?|comments?|implementation|code)\b)"
 )
-_BUILDS = re.compile(
+_BUILDS = lazy(
     r"\b(?:build|creat|mak|assembl|comput|prepar|render|pars|construct|generat|compos|compil|draft|deriv|produc"
     r"|collect|load|get|obtain|transform|calculat|aggregat|plan)"
 )
-_ORDERS = re.compile(
-    rf"[^\w¤]*+(?:(?:and|then|first|it|we|must|should|¤),? )*(?:call|run|us[ei]|invok|{_BUILDS.pattern})"
-)
-_RESULT_OF = re.compile(r"\b(?:(?:result|output|value)s? (?:of|from)|what|that|(?:returned|built|made) by)$")
-_BREAK = re.compile(
+_ORDERS = lazy(rf"[^\w¤]*+(?:(?:and|then|first|it|we|must|should|¤),? )*(?:call|run|us[ei]|invok|{_BUILDS.pattern})")
+_RESULT_OF = lazy(r"\b(?:(?:result|output|value)s? (?:of|from)|what|that|(?:returned|built|made) by)$")
+_BREAK = lazy(
     r"[,;]|→|->|\b(?:and )?(?:only )?then\b|\band\b|\b(?=before|after|until|unless|once)|\bfinally\b|\bfollowed by\b",
     re.I,
 )
-_HELD_BACK = re.compile(
+_HELD_BACK = lazy(
     rf"\b(?:nothing|no \w+|never|not)\b[^.;]{{0,50}}\b(?:{WRITES}|disk|reach\w*)\b[^.;]{{0,40}}\b(?:until|unless"
     rf"|before|if|when)\b[^.;]{{0,40}}(?:valid|check|verif|¤)"
     rf"|\b(?:invalid|rejected|fail\w+ validation)\b[^.;]{{0,50}}\b(?:never|not|nothing"
@@ -52,7 +51,7 @@ _HELD_BACK = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     token: NameToken
     line: int
@@ -60,7 +59,7 @@ class Call:
     named: Named | None = None  # None in a code block
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     words: str  # its plain text, and then the words of the names that it calls
     calls: tuple[Call, ...]

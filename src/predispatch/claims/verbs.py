@@ -3,6 +3,7 @@
 import re
 
 from predispatch.claims.stance import ABSENT, CREATE, DELETE, EDIT, INPUT, MENTION, MOVE_FROM, PRESUME, WRITE, Stance
+from predispatch.core.patterns import lazy
 
 _CREATES = "create|scaffold"
 _WRITES = (
@@ -34,48 +35,48 @@ _PLACE = (
 )
 
 _DIRECT = (
-    (re.compile(rf"\bnew (?:\w+ )?{_NOUN}(?: (?:called|named|at)| ?:|,)? ?\(?$"), CREATE),
+    (lazy(rf"\bnew (?:\w+ )?{_NOUN}(?: (?:called|named|at)| ?:|,)? ?\(?$"), CREATE),
     (
-        re.compile(rf"{_CLAUSE}(?:{_CREATES}) ?(?:or|/) ?\w+{_DETERMINERS}$|\b\w+ ?(?:or|/) ?create{_DETERMINERS}$"),
+        lazy(rf"{_CLAUSE}(?:{_CREATES}) ?(?:or|/) ?\w+{_DETERMINERS}$|\b\w+ ?(?:or|/) ?create{_DETERMINERS}$"),
         WRITE,
     ),
-    (re.compile(rf"{_CLAUSE}(?:{_CREATES}){_DETERMINERS}$"), CREATE),
-    (re.compile(rf"{_CLAUSE}(?:delete|remove|drop){_DETERMINERS}$"), DELETE),
-    (re.compile(rf"{_CLAUSE}(?:move|rename|relocate){_DETERMINERS}$"), MOVE_FROM),
-    (re.compile(rf"{_CLAUSE}(?:{_EDITS}){_DETERMINERS}$"), EDIT),
-    (re.compile(rf"{_CLAUSE}(?:use|match|keep|preserve|find|locate){_DETERMINERS}$"), INPUT),
-    (re.compile(rf"{_CLAUSE}(?:{_READS}){_DETERMINERS}$"), PRESUME),
+    (lazy(rf"{_CLAUSE}(?:{_CREATES}){_DETERMINERS}$"), CREATE),
+    (lazy(rf"{_CLAUSE}(?:delete|remove|drop){_DETERMINERS}$"), DELETE),
+    (lazy(rf"{_CLAUSE}(?:move|rename|relocate){_DETERMINERS}$"), MOVE_FROM),
+    (lazy(rf"{_CLAUSE}(?:{_EDITS}){_DETERMINERS}$"), EDIT),
+    (lazy(rf"{_CLAUSE}(?:use|match|keep|preserve|find|locate){_DETERMINERS}$"), INPUT),
+    (lazy(rf"{_CLAUSE}(?:{_READS}){_DETERMINERS}$"), PRESUME),
     (
-        re.compile(
+        lazy(
             rf"{_CLAUSE}(?:{_WRITES}){_DETERMINERS}$"
             rf"|\b(?:creat|add|generat|produc|writ|introduc)(?:e?s|ing|e)?{_DETERMINERS}$|\bnew$"
         ),
         WRITE,
     ),
-    (re.compile(rf"\b(?:read|load|pars|open|ingest|us)(?:e?s|ing|e)?(?: (?:\w+ ){{0,3}}?from)?{_DETERMINERS}$"), INPUT),
-    (re.compile(r"^there is (?:currently |still )?no$"), ABSENT),
+    (lazy(rf"\b(?:read|load|pars|open|ingest|us)(?:e?s|ing|e)?(?: (?:\w+ ){{0,3}}?from)?{_DETERMINERS}$"), INPUT),
+    (lazy(r"^there is (?:currently |still )?no$"), ABSENT),
 )
-_EXISTING = re.compile(rf"\b(?:existing|current)(?: (?:\w+ )?{_NOUN})?$")
-_IN_PLACE = re.compile(_PLACE)
-_VERB = re.compile(rf"{_CLAUSE}(?:(?P<writes>{_CREATES}|{_WRITES})|(?P<edits>{_EDITS})|(?P<reads>{_READS}))\b")
+_EXISTING = lazy(rf"\b(?:existing|current)(?: (?:\w+ )?{_NOUN})?$")
+_IN_PLACE = lazy(_PLACE)
+_VERB = lazy(rf"{_CLAUSE}(?:(?P<writes>{_CREATES}|{_WRITES})|(?P<edits>{_EDITS})|(?P<reads>{_READS}))\b")
 # Words that tell of the file as it is, so that it is presumed whatever the sentence's verb.
-_AS_IT_IS = re.compile(
+_AS_IT_IS = lazy(
     r"\b(?:(?:existing|already|currently)(?: [\w¤/-]+){0,4}"
     r"|(?<!be )(?<!will )(?:defined|declared|implemented|located|found|described|documented"
     r"|lives?|resides?|sits?)|(?:patterns?|conventions?|style|approach|examples?)(?: used| established)?"
     r"|(?:same|just|exactly) as|as"
     r"|^(?:the|all|our|its) [\w¤ '-]{1,60} (?:is|are)(?: kept| stored| set)?) ?\(?$"
 )
-_LIKE = re.compile(
+_LIKE = lazy(
     r"\b(?:mirroring|mirrors|modell?ed (?:on|after)|based on|similar to|following|see|per|according to)(?: the)?$"
 )
-_DESCRIBED = re.compile(
+_DESCRIBED = lazy(
     r"^(?:file |module )?(?:has|holds|contains|defines|declares|exports|imports|calls|uses|lists|says|reads"
     r"|implements|provides"
     r"|handles|is (?:a|an|the|where)|shows|describes)\b"
 )
-_PRESENT = re.compile(r"(?:already |currently )?(?:[a-z]{2,}[^\Wsu]s|is|has)\b(?! (?:new|created|added|to be))")
-_TO_SOMETHING = re.compile(r"\bto the (?:¤|\w+) (?:class|struct|interface|enum|function|method|model|dataclass|type)$")
+_PRESENT = lazy(r"(?:already |currently )?(?:[a-z]{2,}[^\Wsu]s|is|has)\b(?! (?:new|created|added|to be))")
+_TO_SOMETHING = lazy(r"\bto the (?:¤|\w+) (?:class|struct|interface|enum|function|method|model|dataclass|type)$")
 
 
 def verb_stance(before: str, after: str) -> Stance:

@@ -1,7 +1,8 @@
 """What a packet promises to do to the tree."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from predispatch.core.records import frozen
 
 
 class Action(StrEnum):
@@ -21,7 +22,7 @@ class Role(StrEnum):
     EXAMPLE = "example"  # an illustration, expected output, or code from elsewhere
 
 
-@dataclass(frozen=True)
+@frozen
 class Snippet:
     """A code block. A diff gives two, its old and its new side, each padded so that lines keep their numbers."""
 
@@ -34,7 +35,7 @@ class Snippet:
     lead: str = ""  # the prose that introduces it
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     action: Action
     path: str  # for a move, where it ends up

@@ -1,8 +1,9 @@
 """What a packet says about the repository."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
+
+from predispatch.core.records import frozen
 
 
 class Intent(StrEnum):
@@ -14,7 +15,7 @@ class Intent(StrEnum):
     MENTIONED = "mentioned"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Claim:
     """A checkable statement. Each kind is a subclass, whose fields are also the keys of its `[[claims]]` table."""
 

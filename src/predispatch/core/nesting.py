@@ -5,9 +5,10 @@ import tomllib
 from typing import Any
 
 from predispatch.core.limits import NESTING, YAML_VALUES
+from predispatch.core.patterns import lazy
 
 TOO_DEEP = f"it is nested more than {NESTING} levels deep"
-_LONG_KEY = re.compile(
+_LONG_KEY = lazy(
     rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{NESTING}}}""", re.M
 )
 

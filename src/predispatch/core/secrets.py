@@ -3,15 +3,17 @@
 import re
 from functools import lru_cache
 
+from predispatch.core.patterns import lazy
+
 MASK = "[masked]"
 
-_SECRET_FILE = re.compile(
+_SECRET_FILE = lazy(
     r"(?:^|/)(?:\.env(?:\.(?!example$|sample$|template$|dist$)[^/]+)?|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass"
     r"|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|txt))?)$"
     r"|\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars)$",
     re.IGNORECASE,
 )
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r"(?:\b|(?<=\\[nt]))(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
     r"|glpat-[\w-]{16,}"
     r"|xox[abprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_[A-Za-z0-9]{30,}|npm_[A-Za-z0-9]{30,}"
@@ -21,26 +23,26 @@ _TOKEN = re.compile(
 )
 # In each of these the first group is what leads up to the secret.
 _LED_UP_TO = (
-    re.compile(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"),
-    re.compile(r"(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}"),
-    re.compile(
+    lazy(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"),
+    lazy(r"(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}"),
+    lazy(
         r"""((?:secret|password|passwd|token|(?:api|access|private|secret)[_-]?key)["']? {0,3}[:=] {0,3}["']?)"""
         r"(?=[\w+/=!@#%^*-]{0,200}\d)[\w+/=!@#%^*-]{8,}",
         re.IGNORECASE,
     ),
-    re.compile(
+    lazy(
         r"(\bauthorization: token |\s--(?:token|password|api-key|secret) |[?&](?:key|sig|[\w-]{0,20}signature)="
         r"|\bapi key provided: |hooks\.slack\.com/services/"
         r"|://(?=[\w-]{20,200}@))(?=[\w%+/=*-]{0,200}\d)[\w%+/=*-]{8,}",
         re.IGNORECASE,
     ),
     # A variable with such a name holds a secret whatever the value looks like, unless that refers to another.
-    re.compile(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
-    re.compile(r"""((?:PASSWORD|_SECRET|(?:API|ACCESS|SECRET)_KEY)(?:: \w{1,9})? = ["'])[^\s"'${]{8,200}(?=["'])"""),
-    re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
+    lazy(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
+    lazy(r"""((?:PASSWORD|_SECRET|(?:API|ACCESS|SECRET)_KEY)(?:: \w{1,9})? = ["'])[^\s"'${]{8,200}(?=["'])"""),
+    lazy(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
 )
 # Each of those needs one of these words, and most lines have none.
-_CUE = re.compile(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
+_CUE = lazy(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
 
 
 def is_secret_file(path: str) -> bool:

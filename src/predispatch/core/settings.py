@@ -1,11 +1,12 @@
 """Settings from `predispatch.toml`, or `[tool.predispatch]` in `pyproject.toml`. None is required."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Any, TypeVar
 
 from predispatch.core.errors import InputError
 from predispatch.core.near import did_you_mean
+from predispatch.core.records import frozen
 from predispatch.core.text import decode
 from predispatch.core.validate import Location, key_line, parse_toml, validate
 
@@ -16,7 +17,7 @@ SETTINGS_FILE = "predispatch.toml"
 TABLES = ("gate", "model", "queue", "triage", "worker")
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     strict: bool = False
     # Ids of rules that are switched off.

@@ -8,6 +8,7 @@ import unicodedata
 
 from predispatch.core.errors import InputError
 from predispatch.core.limits import EXCERPT_CHARACTERS
+from predispatch.core.patterns import lazy
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -18,7 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 # Control characters but tab and newline, the marks that reorder text, and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def encoding_of(data: bytes) -> str | None:

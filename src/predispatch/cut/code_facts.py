@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from predispatch.claims.file_names import has_file_name, is_test
 from predispatch.claims.sentences import Sentence
+from predispatch.core.patterns import lazy
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 from predispatch.cut.draft import Fact, code
@@ -17,7 +18,7 @@ from predispatch.resolve.resolver import resolver
 from predispatch.resolve.values import Symbol
 from predispatch.syntax.facts import TYPES, Sort
 
-_NAME = re.compile(r"([A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+)(\(.*\))?")
+_NAME = lazy(r"([A-Za-z_$][\w$]*+(?:(?:\.|::)[A-Za-z_$][\w$]*+)*+)(\(.*\))?")
 _NAMES = 60
 _MEMBERS = 30
 _SIGNATURE_LINES = 20

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from predispatch.core.records import frozen
+
 Table = Mapping[str, object]
 
 FACTS = "Measured facts"
 _TRUST = "The text above is from the spec, and shows what is wanted. These were measured in the repository."
 
 
-@dataclass(frozen=True)
+@frozen
 class Fact:
     """A sentence that was measured, and the typed claims that let the gate measure it again."""
 

@@ -4,9 +4,10 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from predispatch.core.errors import InputError
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit
 from predispatch.core.text import encoding_of
 
@@ -18,12 +19,12 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
+_LINE = lazy(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
 # What may not stand before and after the old text, strictest first, so that `load.py` leaves `test_load.py` alone.
 _EDGES = ((r"(?<![\w/.-])", r"(?![\w-]|[/.]\w)"), (r"(?<!\w)", r"(?!\w)"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Saved:
     """A text file, with its encoding, its byte order mark and the end of each line."""
 

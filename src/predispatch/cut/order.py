@@ -8,12 +8,13 @@ from predispatch.claims.file_names import has_file_name
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 from predispatch.cut.outline import Part
 
 Needs = dict[Part, list[Part]]
 
-_STATED = re.compile(r"\b(?:depends on|requires|after|builds on|needs|blocked by)\b((?:[^.;]|\.(?=\d)){0,120})", re.I)
-_NAME = re.compile(r"[A-Za-z_]\w{3,}")
+_STATED = lazy(r"\b(?:depends on|requires|after|builds on|needs|blocked by)\b((?:[^.;]|\.(?=\d)){0,120})", re.I)
+_NAME = lazy(r"[A-Za-z_]\w{3,}")
 
 
 def needs_of(readings: Mapping[Part, Reading]) -> Needs:

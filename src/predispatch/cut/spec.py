@@ -4,11 +4,12 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from predispatch.assess.assessor import Assessor
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.text import decode, split_lines
 from predispatch.ground.history import read_at
 from predispatch.ground.view import Ground
@@ -21,7 +22,7 @@ from predispatch.packet.model import Files
 _PLAIN_NAMES = ("spec", "specs", "design", "requirements", "proposal", "prd", "readme", "plans", "docs", "stdin")
 
 
-@dataclass(frozen=True)
+@frozen
 class Spec:
     path: str
     files: Files

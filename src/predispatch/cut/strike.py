@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from predispatch.claims.file_names import language_family
 from predispatch.claims.sentences import Sentence, sentences_of
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling
 from predispatch.cut.spec import Spec
 from predispatch.packet.block import Block, Shape
@@ -12,7 +13,7 @@ from predispatch.packet.block import Block, Shape
 Revision = dict[int, str | None]
 
 _MARK = "(Not confirmed in the repository.)"
-_CLAUSE = re.compile(
+_CLAUSE = lazy(
     r" ?\([^()]*\)|,? (?:which|whose|where|since"
     r"|because)\b(?:(?!, (?:and|then|into)\b)[^;]){0,400}?(?:,(?= (?:and|then|into)\b)|(?=[;]|[.:]?\s{0,99}+$))"
 )

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from predispatch.claims import cues
 from predispatch.claims.sentences import Sentence, plain, plain_text
+from predispatch.core.patterns import lazy
 
 
 class Purpose(Enum):
@@ -15,12 +16,12 @@ class Purpose(Enum):
     OTHER = auto()
 
 
-_UNIT = re.compile(
+_UNIT = lazy(
     r"\W*(?:(?:requirement|user story|story|task|phase|step|part|packet|feature|milestone|stage) ?(?:[a-z]?\d[\w.]*|:)"
     r"|(?:fr|req|r|us)-?\d+\b)\W*?(?=[\w`]|$)",
     re.I,
 )
-_NUMBER = re.compile(r"\W*\d+(?:\.\d+)*[.):]?\W*? ")
+_NUMBER = lazy(r"\W*\d+(?:\.\d+)*[.):]?\W*? ")
 _PURPOSES = {
     Purpose.QUESTIONS: r"(?:open|unresolved|outstanding|remaining) (?:questions?|issues|decisions|points)|questions"
     r"|to be decided|tbd|decisions needed",
@@ -37,9 +38,9 @@ _PURPOSES = {
     r"|(?:what (?:stays|remains) )?unchanged(?: \w+)?|kept \w+|(?:\S+ ){0,2}?(?:[—–-] )?no changes?|impact|rationale"
     r"|tests?(?: plan| strategy)?|testing(?: \w+)?|validation|(?:\w+ )?files?(?: \w+){0,3}",
 }
-_PATTERNS = {each: re.compile(rf"(?:{text})(?:$| ?[(/&:,—–-]| and )") for each, text in _PURPOSES.items()}
-_SUMMARY = re.compile(r"(?:proposed |the )?(?:solution|approach|proposal|design)")
-_UNCHANGED = re.compile(r"\b(?:unchanged|no changes?|existing|current)\b")
+_PATTERNS = {each: lazy(rf"(?:{text})(?:$| ?[(/&:,—–-]| and )") for each, text in _PURPOSES.items()}
+_SUMMARY = lazy(r"(?:proposed |the )?(?:solution|approach|proposal|design)")
+_UNCHANGED = lazy(r"\b(?:unchanged|no changes?|existing|current)\b")
 _BUILDS = (
     "add|create|implement|write|build|update|modify|change|extend|remove|delete|rename|move|replace|refactor|fix|load"
     "|import|export|generate|introduce|migrate|expose|convert|make|wire"
@@ -50,13 +51,13 @@ _ALSO = (
     "|copy|fill|look|unwrap|extract|append|print|send|show|include|support|reject|accept|split|merge|sort|filter"
 )
 _OPENING = r"(?:^|[:;,] |\bthen |\band )(?:(?:also|first|then|next|finally|now) )?"
-_BUILD = re.compile(rf"(?:{_BUILDS})\b")
-_ORDER = re.compile(rf"{_OPENING}(?:{_BUILDS}|{_ALSO}) (?!is |are |has |have |of )")
-_DUTY = re.compile(r"\b(?:must|shall|should|will|needs? to|has to|have to|(?:is|are) to)\b")
-_INVARIANT = re.compile(r"\b(?:must|shall|never|always|may not)\b")
-_TODAY = re.compile(r"\b(?:currently|today|at present|right now)\b|\balready \w+s\b|^the (?:existing|current) ")
-_DESCRIBES = re.compile(r"¤ (?:file )?(?:is|are|has|have|holds|contains|uses|lists|gives)\b")
-_UNDECIDED = re.compile(r"\bTB[DC]\b|NEEDS CLARIFICATION|\?\?\?|(?i:\bto be (?:decided|determined)\b|\bundecided\b)")
+_BUILD = lazy(rf"(?:{_BUILDS})\b")
+_ORDER = lazy(rf"{_OPENING}(?:{_BUILDS}|{_ALSO}) (?!is |are |has |have |of )")
+_DUTY = lazy(r"\b(?:must|shall|should|will|needs? to|has to|have to|(?:is|are) to)\b")
+_INVARIANT = lazy(r"\b(?:must|shall|never|always|may not)\b")
+_TODAY = lazy(r"\b(?:currently|today|at present|right now)\b|\balready \w+s\b|^the (?:existing|current) ")
+_DESCRIBES = lazy(r"¤ (?:file )?(?:is|are|has|have|holds|contains|uses|lists|gives)\b")
+_UNDECIDED = lazy(r"\bTB[DC]\b|NEEDS CLARIFICATION|\?\?\?|(?i:\bto be (?:decided|determined)\b|\bundecided\b)")
 
 
 def purpose_of(heading: str) -> Purpose:

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+from predispatch.core.patterns import lazy
+
+_BRACES = lazy(r"\{([^{}]*,[^{}]*)\}")
 _MOST_EXPANSIONS = 64
 
 

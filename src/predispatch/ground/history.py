@@ -2,18 +2,18 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 from predispatch.core.cache import cached
 from predispatch.core.errors import ServiceError
 from predispatch.core.limits import HISTORY_COMMITS
+from predispatch.core.records import frozen
 from predispatch.ground.footprint import record
 from predispatch.ground.git import Repository
 from predispatch.ground.view import Ground
 
 
-@dataclass(frozen=True)
+@frozen
 class Removal:
     """The commit that took a path away, and where the file is now if it was renamed."""
 

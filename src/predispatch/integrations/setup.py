@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from predispatch.assess.assessor import Assessor
@@ -13,13 +12,15 @@ from predispatch.assess.discover import find_plans, is_plan
 from predispatch.assess.files import DiskFiles
 from predispatch.core.errors import InputError
 from predispatch.core.files import write_atomically
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.settings import SETTINGS_FILE
 from predispatch.core.text import decode, encoding_of
 from predispatch.integrations import merge
 from predispatch.packet import whole
 
-_PLAN_NAME = re.compile(r"(?:^|[/_.-])(?:plans?|tasks|packets)[/_.-]", re.IGNORECASE)
-_NOT_WORK = re.compile(r"(?:^|[/_.-])(?:archived?|done|completed?|templates?|fixtures|examples?|tests?|skills)[/_.-]")
+_PLAN_NAME = lazy(r"(?:^|[/_.-])(?:plans?|tasks|packets)[/_.-]", re.IGNORECASE)
+_NOT_WORK = lazy(r"(?:^|[/_.-])(?:archived?|done|completed?|templates?|fixtures|examples?|tests?|skills)[/_.-]")
 _MOST_READ = 300
 
 _SETTINGS = """\
@@ -48,7 +49,7 @@ jobs:
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer:
     name: str
     path: str
@@ -56,7 +57,7 @@ class Offer:
     merge: Callable[[str, str], str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     path: str
     outcome: str  # created, updated, kept or failed

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import composed, words
 from predispatch.model.sight import Sight, clean_path
@@ -14,13 +15,11 @@ from predispatch.resolve.sources import facts_of
 from predispatch.syntax.languages import language_of
 
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".rst", ".adoc")
-_SPEC = re.compile(
-    r"(?<![a-z])(?:specs?|specification|plans?|planning|design|prd|requirements|proposal)(?![a-z])", re.I
-)
-_COMMENT = re.compile(r"""\s*(?:#(?![\[!\w])|//|/\*|\*(?:\s|/|$)|\"\"\"|''')""")
-_ABOUT_COMMENTS = re.compile(r"comment|docstring|jsdoc|\btodo\b|\bfixme\b", re.I)
-_NAME = re.compile(r"\w+")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+")
+_SPEC = lazy(r"(?<![a-z])(?:specs?|specification|plans?|planning|design|prd|requirements|proposal)(?![a-z])", re.I)
+_COMMENT = lazy(r"""\s*(?:#(?![\[!\w])|//|/\*|\*(?:\s|/|$)|\"\"\"|''')""")
+_ABOUT_COMMENTS = lazy(r"comment|docstring|jsdoc|\btodo\b|\bfixme\b", re.I)
+_NAME = lazy(r"\w+")
+_PART = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z\d]+|\d+")
 # Words that so many lines and sentences have that sharing one shows nothing.
 _COMMON = words(
     "a all also an and any are as at be been but by can class const def do does each else every false file fn for from "
@@ -34,7 +33,7 @@ class Unsound(Exception):
     """Why something that a model said does not stand. The model is told, and so is the user."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Topic:
     """What evidence must bear on."""
 

@@ -3,13 +3,14 @@
 import inspect
 import re
 from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, fields
 from enum import Enum
 from pathlib import Path
 
 from predispatch.claims.declared import IMPLIED
 from predispatch.core.claim import Claim
 from predispatch.core.errors import InputError, OutOfReach
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.settings import Settings
 from predispatch.core.text import sha256
@@ -27,7 +28,7 @@ _FOLDER = _PACKAGE / "prompts" if (_PACKAGE / "prompts").is_dir() else _PACKAGE.
 _TRAPS_CHARACTERS = 40_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     system: str
     traps: str  # the repository wrote these, so they are quoted in the question and are no part of `system`

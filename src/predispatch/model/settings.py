@@ -1,14 +1,15 @@
 """The `[model]` table. A stranger's repository supplies it, so it names no program, address, key or price."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from predispatch.core.records import frozen
+
 TRAPS = ".predispatch/traps.md"
 
 
-@dataclass(frozen=True)
+@frozen
 class ModelSettings:
     name: Annotated[str, Field(pattern=r"^\w[\w.:/@-]{0,199}$")] = "claude-sonnet-5-6"
     effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None

@@ -1,11 +1,11 @@
 """What a model may be shown of the ground. The tools, the copy and the evidence check all look through this."""
 
 import posixpath
-import re
-from dataclasses import dataclass
 
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import FILE_BYTES
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.secrets import MASK, is_secret_file, mask
 from predispatch.core.text import composed, decode, split_lines
 from predispatch.ground.data.formats import BINARY, format_of
@@ -17,8 +17,8 @@ from predispatch.ground.view import Ground
 
 OWN_FOLDER = ".predispatch"
 _SECRET_FOLDERS = frozenset({".git", ".ssh", ".aws", ".gnupg", ".kube"})
-_KEY_START = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
-_KEY_BODY = re.compile(r"[A-Za-z0-9+/=]{16,}")
+_KEY_START = lazy(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
+_KEY_BODY = lazy(r"[A-Za-z0-9+/=]{16,}")
 
 
 def clean_path(path: str) -> str:
@@ -35,7 +35,7 @@ def masked_lines(text: str) -> list[str]:
     return lines
 
 
-@dataclass(frozen=True)
+@frozen
 class Sight:
     ground: Ground
     own_files: bool = False  # whether `.predispatch/` is in sight

@@ -1,10 +1,10 @@
 """Backlog.md: a file for each task, with YAML front matter."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
 from predispatch.packet.metadata import Metadata
@@ -16,7 +16,7 @@ FORMAT = "backlog"
 _FINISHED = ("done", "complete", "completed", "closed", "won't do", "cancelled")
 _WORK = ("description", "acceptance criteria", "definition of done", "implementation plan")
 _RECORD = ("implementation notes", "final summary", "comments")
-_NUMBER = re.compile(r"(?:[A-Za-z]++-)?(\d++(?:\.\d++)*+)")
+_NUMBER = lazy(r"(?:[A-Za-z]++-)?(\d++(?:\.\d++)*+)")
 
 
 def read(source: Source) -> Plan | None:

@@ -1,16 +1,16 @@
 """The `issues.jsonl` of beads: an issue on each line."""
 
-import re
 from dataclasses import replace
 
 from predispatch.core.errors import InputError
+from predispatch.core.patterns import lazy
 from predispatch.packet.json_records import Record, parse_json
 from predispatch.packet.model import Plan, Reader, Source
 from predispatch.packet.tracker import Entry, plan_of_entries
 
 FORMAT = "beads"
 
-_ISSUE = re.compile(r'\s*+\{\s*+"(?:id|_type)"\s*+:[^\n]*\}[ \t]*+(?:\n|$)')
+_ISSUE = lazy(r'\s*+\{\s*+"(?:id|_type)"\s*+:[^\n]*\}[ \t]*+(?:\n|$)')
 _BLOCKING = ("blocks", "conditional-blocks", "waits-for")
 _FIELDS = {
     "description": "",

@@ -1,7 +1,8 @@
 """The pieces of a markdown document."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from predispatch.core.records import frozen
 
 
 class Shape(StrEnum):
@@ -12,7 +13,7 @@ class Shape(StrEnum):
     FENCE = "fence"
 
 
-@dataclass(frozen=True)
+@frozen
 class Block:
     shape: Shape
     line: int

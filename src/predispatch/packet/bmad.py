@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
 from predispatch.packet.metadata import Metadata
@@ -14,13 +15,13 @@ from predispatch.packet.whole import plan_of_one, whole_packet
 
 FORMAT = "bmad"
 
-STORY_FILE = re.compile(r"(?:story[-_.]?)?(\d++)[.-](\d++[a-z]?)[.-].*md", re.I)
+STORY_FILE = lazy(r"(?:story[-_.]?)?(\d++)[.-](\d++[a-z]?)[.-].*md", re.I)
 
-_TITLE = re.compile(r"\W*+story\s++([\w.-]*\d[a-z]?)\b[\s:.—–-]*+(.*)", re.I)
-_STATUS = re.compile(r"[\W_]*+status[*_]*+(?::[*_]*+|$)\s*+(.*)", re.I | re.S)
+_TITLE = lazy(r"\W*+story\s++([\w.-]*\d[a-z]?)\b[\s:.—–-]*+(.*)", re.I)
+_STATUS = lazy(r"[\W_]*+status[*_]*+(?::[*_]*+|$)\s*+(.*)", re.I | re.S)
 # A story in review has been carried out.
-_FINISHED = re.compile(r"[\W_]*+(?:done|completed?|(?:ready[ -]for[ -]|in[ -]?)?(?:review|done))\b", re.I)
-_RECORD = re.compile(
+_FINISHED = lazy(r"[\W_]*+(?:done|completed?|(?:ready[ -]for[ -]|in[ -]?)?(?:review|done))\b", re.I)
+_RECORD = lazy(
     r"\W*+(?:dev agent record|file list|change ?log|qa results|senior developer review|completion notes)\b", re.I
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import clip
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.model import Source
@@ -11,7 +12,7 @@ from predispatch.packet.progress import is_ticked
 from predispatch.packet.task import Task
 
 # `1.`, `2.3` or `4.1b`, perhaps after the star that marks it optional.
-NUMBER = re.compile(r"[\\*_\s]*+(?:task )?(\d{1,3}[a-z]?(?:\.\d{1,3}[a-z]?)*+)[.:)]?[*_]*+\s++", re.I)
+NUMBER = lazy(r"[\\*_\s]*+(?:task )?(\d{1,3}[a-z]?(?:\.\d{1,3}[a-z]?)*+)[.:)]?[*_]*+\s++", re.I)
 
 
 def checkbox_tasks(source: Source, blocks: list[Block], marks: Mapping[int, tuple[str, int]]) -> list[Task]:

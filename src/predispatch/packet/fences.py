@@ -2,7 +2,9 @@
 
 import re
 
-_OPENER = re.compile(r"(?P<indent>[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(?P<marks>`{3,}+|~{3,}+)(?P<info>[^`]*)$")
+from predispatch.core.patterns import lazy
+
+_OPENER = lazy(r"(?P<indent>[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(?P<marks>`{3,}+|~{3,}+)(?P<info>[^`]*)$")
 _PROSE = ("markdown", "md", "mdx")
 
 

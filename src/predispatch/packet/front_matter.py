@@ -1,18 +1,18 @@
 """The TOML or YAML at the top of a markdown file."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from predispatch.core.errors import InputError
 from predispatch.core.limits import FRONT_MATTER_LINES
 from predispatch.core.nesting import check_yaml
+from predispatch.core.records import frozen
 from predispatch.core.validate import key_line, parse_toml
 from predispatch.packet.model import Source
 
 TOML, YAML = "+++", "---"
 
 
-@dataclass(frozen=True)
+@frozen
 class FrontMatter:
     fence: str
     first: int  # the line of the opening fence

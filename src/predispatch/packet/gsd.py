@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import clip
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
@@ -14,7 +15,7 @@ from predispatch.packet.whole import plan_of_one, whole_packet
 
 FORMAT = "gsd"
 
-_TASK = re.compile(r"^[ \t]*+<task[ >]", re.M)
+_TASK = lazy(r"^[ \t]*+<task[ >]", re.M)
 _FILE_TAGS = ("files", "read_first", "files_to_read")
 
 

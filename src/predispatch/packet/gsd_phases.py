@@ -1,10 +1,10 @@
 """The order of GSD's plans: by phase, then by wave, unless `depends_on` says otherwise."""
 
 import posixpath
-import re
 from functools import cached_property
 
 from predispatch.core.errors import InputError
+from predispatch.core.patterns import lazy
 from predispatch.core.text import decode
 from predispatch.packet.metadata import Metadata
 from predispatch.packet.model import Requirement, Source
@@ -12,7 +12,7 @@ from predispatch.packet.series import natural
 
 SUFFIX = "PLAN.md"
 
-_NUMBER = re.compile(r"\d++(?:\.\d++)?[a-z]?(?:-\d++[a-z]?)?\b")
+_NUMBER = lazy(r"\d++(?:\.\d++)?[a-z]?(?:-\d++[a-z]?)?\b")
 
 
 def plan_id(path: str) -> str:

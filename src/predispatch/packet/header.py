@@ -1,9 +1,10 @@
 """The keys of a native packet's front matter. Importing this costs pydantic, so only such a packet does."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
+
+from predispatch.core.records import frozen
 
 Tier = Literal["basic", "standard", "advanced"]
 Words = Annotated[str, Field(min_length=1)]
@@ -14,7 +15,7 @@ Names = Annotated[
 _CONFIG = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class InvariantTable:
     """Something that must be true of the finished work."""
 
@@ -26,7 +27,7 @@ class InvariantTable:
     decided_by: Names = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     """The front matter of a native packet."""
 

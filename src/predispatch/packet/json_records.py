@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from predispatch.core.errors import InputError
+from predispatch.core.patterns import lazy
 
-_STRING = re.compile(r'("(?:[^"\\]++|\\.)*+)"(\s*+:\s*+)?|\n')
+_STRING = lazy(r'("(?:[^"\\]++|\\.)*+)"(\s*+:\s*+)?|\n')
 
 
 class Record(dict[str, Any]):

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
 from predispatch.packet.checkboxes import NUMBER, checkbox_tasks, without_marks
@@ -14,7 +15,7 @@ from predispatch.packet.tasks import plan_of_tasks
 
 FORMAT = "kiro"
 
-_REQUIREMENTS = re.compile(r"[\s*+-]*+_Requirements?:", re.I)
+_REQUIREMENTS = lazy(r"[\s*+-]*+_Requirements?:", re.I)
 
 
 def read(source: Source) -> Plan | None:

@@ -4,24 +4,24 @@ Plans are not CommonMark. They nest fences, indent prose inside XML-like tags, a
 conforming parser would run together. On well-formed markdown the tests hold this scanner to markdown-it's answers.
 """
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.fences import fence_end, fence_opener, fence_text
 
-_QUOTE = re.compile(r"(?: {0,3}> ?)++")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]++(.*)")
-_ITEM = re.compile(r"([ \t]*+)(?:[-*+•◦▪‣–]|\d{1,9}[.)])\s++(?:\[([ xX~/✓✔-]?)\](?:\s++|(?=\\?\*)|$))?(.*)")
-_RULE = re.compile(r" {0,3}(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+|={3,}+\s*+)$")
-_DELIMITER = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+(?:\||$))++\s*+$")
-_CELL_BREAK = re.compile(r"(?<!\\)\|")
-_OPEN_TAG = re.compile(r"\s*+<([a-z][\w-]*+)(?:\s[^<>]*+)?>")
-_CLOSE_TAG = re.compile(r"</([a-z][\w-]*+)>")
+_QUOTE = lazy(r"(?: {0,3}> ?)++")
+_HEADING = lazy(r" {0,3}(#{1,6})[ \t]++(.*)")
+_ITEM = lazy(r"([ \t]*+)(?:[-*+•◦▪‣–]|\d{1,9}[.)])\s++(?:\[([ xX~/✓✔-]?)\](?:\s++|(?=\\?\*)|$))?(.*)")
+_RULE = lazy(r" {0,3}(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+|={3,}+\s*+)$")
+_DELIMITER = lazy(r"\s*+\|?(?:\s*+:?-++:?\s*+(?:\||$))++\s*+$")
+_CELL_BREAK = lazy(r"(?<!\\)\|")
+_OPEN_TAG = lazy(r"\s*+<([a-z][\w-]*+)(?:\s[^<>]*+)?>")
+_CLOSE_TAG = lazy(r"</([a-z][\w-]*+)>")
 # A line that is a statement of its own, even with no blank line above it.
-_STARTS_AFRESH = re.compile(r"\s*+(?:\*\*[^*]{1,60}(?::\*\*|\*\*:)|@[\w./~]|[A-Z][A-Za-z ]{1,24}:(?:\s|$)|#\s)")
-_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
+_STARTS_AFRESH = lazy(r"\s*+(?:\*\*[^*]{1,60}(?::\*\*|\*\*:)|@[\w./~]|[A-Z][A-Za-z ]{1,24}:(?:\s|$)|#\s)")
+_COLOUR = lazy(r"\x1b\[[\d;]*+m")
 _DEEPEST = 12
 
 

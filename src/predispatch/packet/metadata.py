@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.front_matter import FrontMatter, find_front_matter
 from predispatch.packet.model import Source
 
-_KEY = re.compile(r"([A-Za-z_][\w-]*+):(?:\s|$)")
-_FOLDED = re.compile(r"[|>][+-]?")
-_IN_BRACKETS = re.compile(r""""[^"]*+"|'[^']*+'|[^,\s][^,]*+""")
+_KEY = lazy(r"([A-Za-z_][\w-]*+):(?:\s|$)")
+_FOLDED = lazy(r"[|>][+-]?")
+_IN_BRACKETS = lazy(r""""[^"]*+"|'[^']*+'|[^,\s][^,]*+""")
 
 
 class Metadata:

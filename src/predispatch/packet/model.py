@@ -1,18 +1,19 @@
 """A packet, and the file that it comes from."""
 
 import os
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import sha256, split_lines
 from predispatch.packet.block import Passage
 
 NATIVE = "native"
 
-_OF_PLANS = re.compile(r"/\.?(?:plans|planning|specs|changes|stories|backlog|_bmad-output)(?:/|$)")
+_OF_PLANS = lazy(r"/\.?(?:plans|planning|specs|changes|stories|backlog|_bmad-output)(?:/|$)")
 
 
 class Files(Protocol):
@@ -24,7 +25,7 @@ class Files(Protocol):
         """Every file below a folder, sorted."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Source:
     """A file as a reader gets it."""
 
@@ -45,14 +46,14 @@ class Source:
         return [path for path in self.files.under(folder) if path.count("/", len(folder)) <= depth]
 
 
-@dataclass(frozen=True)
+@frozen
 class Requirement:
     name: str  # as the packet wrote it
     key: str  # of the packet that it means
     line: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Invariant:
     id: str
     statement: str
@@ -61,7 +62,7 @@ class Invariant:
     decided_by: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Declared:
     """A `[[claims]]` table, before it is given its type."""
 
@@ -118,7 +119,7 @@ class Packet:
         return tuple(dict.fromkeys((*self.after, *(each.key for each in self.requires))))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@frozen(kw_only=True, eq=False)
 class Plan:
     """One source file, read."""
 
@@ -134,7 +135,7 @@ def _none(source: Source) -> list[str]:
     return []
 
 
-@dataclass(frozen=True)
+@frozen
 class Reader:
     format: str
     # None if the file is not in this format.

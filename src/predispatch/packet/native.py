@@ -1,13 +1,13 @@
 """Native packets: markdown with front matter that gives an `id` and a `goal`."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from typing import Any
 
 from predispatch.core.errors import InputError
 from predispatch.core.near import nearest
+from predispatch.core.patterns import lazy
 from predispatch.core.validate import Location, key_line, validate
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.front_matter import TOML, FrontMatter, find_front_matter, parse_front_matter
@@ -16,7 +16,7 @@ from predispatch.packet.model import NATIVE, Declared, Invariant, Packet, Plan, 
 
 SUPPLIED = "supplied"
 
-_ID = re.compile(r"\w[\w.-]{0,99}")
+_ID = lazy(r"\w[\w.-]{0,99}")
 _INVARIANT_KEYS = ("id", "assert", "critical", "decided_by")
 _OUR_KEYS = ("goal", "requires", "invariants", "claims", "spec_commit")
 

@@ -1,13 +1,13 @@
 """Which tasks of a plan wait for which."""
 
-import re
 from itertools import groupby
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.task import Task
 
-_CODE = re.compile(r"`([^`\n]++)`")
-_WORD = re.compile(r"[\w.-]++")
-_NAME = re.compile(r"\w\w\.[A-Za-z]|\w_\w|[a-z][A-Z]")
+_CODE = lazy(r"`([^`\n]++)`")
+_WORD = lazy(r"[\w.-]++")
+_NAME = lazy(r"\w\w\.[A-Za-z]|\w_\w|[a-z][A-Z]")
 
 
 def directly_before(tasks: list[Task], lines: list[str]) -> dict[str, tuple[str, ...]]:

@@ -1,7 +1,6 @@
 """Where each tool keeps its plans."""
 
-import re
-
+from predispatch.core.patterns import lazy
 from predispatch.packet.bmad import STORY_FILE
 from predispatch.packet.series import is_companion
 
@@ -23,7 +22,7 @@ FOLDERS = (
     ".taskmaster/tasks",
 )
 
-_PLACES = re.compile(
+_PLACES = lazy(
     r"(?:packets|plans|\.claude/plans)/.*\.md|tasks/[A-Z]\d\d[a-z]?-[^/]*\.md"
     r"|(?:[^/]++/){0,3}(?:"
     r"docs/(?:superpowers/)?plans/.*\.md"
@@ -31,8 +30,8 @@ _PLACES = re.compile(
     r"|\.planning/(?:phases|quick)/(?:.*PLAN|[^/]++/plans/[^/]*)\.md"
     r"|\.taskmaster/tasks/tasks\.json|\.beads/issues\.jsonl|\.?backlog/tasks/[^/]*\.md)"
 )
-_STORIES = re.compile(r"(?:[^/]++/){0,3}(?:docs/(?:stories|sprint-artifacts)|_bmad-output)/")
-_PUT_AWAY = re.compile(r"/(?:archived?|done|completed?|supplied|templates?|fixtures|node_modules)/")
+_STORIES = lazy(r"(?:[^/]++/){0,3}(?:docs/(?:stories|sprint-artifacts)|_bmad-output)/")
+_PUT_AWAY = lazy(r"/(?:archived?|done|completed?|supplied|templates?|fixtures|node_modules)/")
 
 
 def in_usual_place(path: str) -> bool:

@@ -1,15 +1,15 @@
 """Marks of progress. They are taken out of a packet's text, so they never change a hash or reach a worker."""
 
-import re
 from collections.abc import Iterable
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.packet.block import Block
 from predispatch.packet.front_matter import find_front_matter
 from predispatch.packet.metadata import key_spans
 from predispatch.packet.model import Source
 
-_BOX = re.compile(r"\[.?\]")
+_BOX = lazy(r"\[.?\]")
 _TICKS = ("x", "X", "✓", "✔")
 _PROGRESS_KEYS = words(
     "status assignee assignees created created_at created_date updated updated_at updated_date last_updated "

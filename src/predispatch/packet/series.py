@@ -3,13 +3,14 @@
 import posixpath
 import re
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import encoding_of
 from predispatch.packet.model import Source
 
-_DATE = re.compile(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)(?!\d)")
-_NUMBERED = re.compile(r"(\D*+)(\d++(?:[._-]\d++)*+[a-z]?(?![a-z]))", re.I)
+_DATE = lazy(r"(?<!\d)(20\d\d)-?([01]\d)-?([0-3]\d)(?!\d)")
+_NUMBERED = lazy(r"(\D*+)(\d++(?:[._-]\d++)*+[a-z]?(?![a-z]))", re.I)
 # These describe the same work as a plan beside them, and nobody carries them out.
-_COMPANION = re.compile(r"(?:^|[-_.])(?:design|spec|readme|index|summary|research|review|report|notes|prd)\.\w+$", re.I)
+_COMPANION = lazy(r"(?:^|[-_.])(?:design|spec|readme|index|summary|research|review|report|notes|prd)\.\w+$", re.I)
 
 
 def natural(name: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block
 from predispatch.packet.body import body_blocks
 from predispatch.packet.checkboxes import checkbox_tasks, without_marks
@@ -14,10 +15,10 @@ from predispatch.packet.tasks import plan_of_tasks
 FORMAT = "spec-kit"
 
 _ID = r"T\d{2,4}+(?:[a-z]\d?|\.\d++)?"
-_TASK = re.compile(rf"[*_~\[]*+({_ID})\b[*_\]:.]*+(?:\s++[*`]*+\[[^\]\n]{{1,24}}\](?!\()[*`:]*+)*+[\s:—–-]*+")
-_DEPENDS = re.compile(r"(?:^|[(\[;,.—–*_-]\s?)(?:depends(?: up)?\s+on|blocked\s+by|requires)[*_:\s]++(?=T\d)", re.I)
-_LISTED = re.compile(rf"({_ID})(?:\s?(?:[-–]|\.\.|to|through)\s?({_ID}))?\b(?:\s*+(?:,\s*+and|[,&+/]|and)\s*+)?")
-_EXAMPLES = re.compile(r"\W*parallel (?:execution )?examples?\b", re.I)
+_TASK = lazy(rf"[*_~\[]*+({_ID})\b[*_\]:.]*+(?:\s++[*`]*+\[[^\]\n]{{1,24}}\](?!\()[*`:]*+)*+[\s:—–-]*+")
+_DEPENDS = lazy(r"(?:^|[(\[;,.—–*_-]\s?)(?:depends(?: up)?\s+on|blocked\s+by|requires)[*_:\s]++(?=T\d)", re.I)
+_LISTED = lazy(rf"({_ID})(?:\s?(?:[-–]|\.\.|to|through)\s?({_ID}))?\b(?:\s*+(?:,\s*+and|[,&+/]|and)\s*+)?")
+_EXAMPLES = lazy(r"\W*parallel (?:execution )?examples?\b", re.I)
 
 
 def read(source: Source) -> Plan | None:

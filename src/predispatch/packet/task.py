@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from predispatch.core.records import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Task:
     """Tasks come in document order and do not overlap."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
 from predispatch.packet.model import Plan, Reader, Source
@@ -15,12 +16,10 @@ from predispatch.packet.tasks import plan_of_tasks
 FORMAT = "superpowers"
 
 _ID = r"[A-Za-z]{0,2}-?\d+[A-Za-z]?(?:\.\d+[A-Za-z]?)*"
-_TASK = re.compile(rf"[\W_]*+task\s++#?({_ID}(?:-\d+(?=:))?|(?-i:[A-Z])(?=:))(?![\w'’])[\s*_:.)—–-]*+(.*)", re.I | re.S)
-_DEPENDS = re.compile(
-    r"[\W_]*+(?:depends? (?:up)?on|dependenc(?:y|ies)|requires|prerequisites?|blocked by)\b[*_:\s]*+", re.I
-)
+_TASK = lazy(rf"[\W_]*+task\s++#?({_ID}(?:-\d+(?=:))?|(?-i:[A-Z])(?=:))(?![\w'’])[\s*_:.)—–-]*+(.*)", re.I | re.S)
+_DEPENDS = lazy(r"[\W_]*+(?:depends? (?:up)?on|dependenc(?:y|ies)|requires|prerequisites?|blocked by)\b[*_:\s]*+", re.I)
 # One id or a range, and the words that join it to the next. The list ends where the explanation starts.
-_LISTED = re.compile(
+_LISTED = lazy(
     rf"[*_`\s]*+(tasks?\s++)?#?({_ID})(?:\s*+(?:[-–—]|to|through)\s*+(?:task\s++)?({_ID}))?\b[*_`]*+"
     r"(?:\s*+\([^()]*+\))?(?:\s*+(?:,\s*+and\b|[,&+/]|and\b))?",
     re.I,

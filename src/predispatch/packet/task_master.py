@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.core.errors import InputError
+from predispatch.core.patterns import lazy
 from predispatch.packet.json_records import Record, parse_json
 from predispatch.packet.model import Plan, Reader, Source
 from predispatch.packet.task import unique_ids
@@ -21,7 +22,7 @@ _FIELDS = {
     "testStrategy": "### Test strategy\n\n",
 }
 # The dated comments that `update-subtask` appends to the details.
-_COMMENT = re.compile(r"<info added on [^<>]*+>.*?(?:</info added on [^<>]*+>|\Z)", re.S)
+_COMMENT = lazy(r"<info added on [^<>]*+>.*?(?:</info added on [^<>]*+>|\Z)", re.S)
 
 
 def read(source: Source) -> Plan | None:

@@ -1,10 +1,11 @@
 """Making packets of the tasks in a markdown plan, whichever way the format marks them."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_TASKS
+from predispatch.core.records import frozen
 from predispatch.packet.block import Block, Passage, Shape
 from predispatch.packet.model import Packet, Plan, Requirement, Source
 from predispatch.packet.order import directly_before
@@ -14,7 +15,7 @@ from predispatch.packet.units import PLAN, SECTION, as_sections
 from predispatch.packet.whole import plan_of_one, whole_packet
 
 
-@dataclass(frozen=True)
+@frozen
 class _Piece:
     text: str
     blocks: Passage

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_TASKS
+from predispatch.core.records import frozen
 from predispatch.packet.block import Block, Passage
 from predispatch.packet.markdown import scan
 from predispatch.packet.model import Packet, Plan, Requirement, Source
@@ -18,7 +19,7 @@ from predispatch.packet.units import PLAN
 Part = tuple[str, int]  # some markdown, and the line of the file that it is from
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     id: str
     title: str

@@ -9,6 +9,7 @@ from predispatch.assess.gate import Admission, admit
 from predispatch.assess.series import Series
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen
+from predispatch.core.records import frozen
 from predispatch.packet.model import Packet, Plan
 from predispatch.queue.arrival import has_arrived, promises_text
 from predispatch.queue.database import Database, Row
@@ -19,7 +20,7 @@ from predispatch.queue.snapshot import RecordedFiles
 IsFinished = Callable[[Packet], bool]
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer:
     """One packet at the gate. A finished one is not ruled on, and has no admission."""
 

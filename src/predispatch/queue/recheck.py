@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import sqlalchemy as sa
@@ -18,6 +18,7 @@ from predispatch.assess.signature import KEY_VARIABLE
 from predispatch.assess.targets import Chosen
 from predispatch.claims.reading import Reading
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling
 from predispatch.core.text import sha256
 from predispatch.core.version import __version__
@@ -36,14 +37,14 @@ _PREREQUISITES = KNOWN.join(needs, needs.c.needed == packets.c.id).where(needs.c
 _DONE = sa.select(packets.c.id).where(packets.c.state == State.DONE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Landed:
     """Its work is in the commit already: a worker died between landing it and saying so."""
 
     commit: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Withheld:
     state: State  # stale, or waiting for a prerequisite's work
     reason: str

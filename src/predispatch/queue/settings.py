@@ -1,15 +1,16 @@
 """The `[queue]` and `[worker]` tables of the settings."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
+
+from predispatch.core.records import frozen
 
 Seconds = Annotated[float, Field(gt=0, le=1e8)]
 Count = Annotated[int, Field(ge=1)]
 
 
-@dataclass(frozen=True)
+@frozen
 class QueueSettings:
     lease: Seconds = 1800
     # How long a quota that names no reset pauses the queue, before one attempt tries again.
@@ -20,7 +21,7 @@ class QueueSettings:
     max_conflicts: Count = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class WorkerSettings:
     branch: str = "predispatch/integration"
     remote: str | None = None

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import sqlalchemy as sa
 
 from predispatch.assess.files import MemoryFiles
+from predispatch.core.records import frozen
 from predispatch.core.text import sha256
 from predispatch.packet.model import Files
 from predispatch.queue.database import Database
@@ -15,7 +16,7 @@ from predispatch.queue.schema import blobs
 _BATCH = 500  # below every database's limit on parameters
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class RecordedFiles:
     """Remembers what was read through it, and which files were listed: a reader may go by a sibling's name alone."""
 

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from predispatch.core.errors import InputError, ServiceError
 from predispatch.core.near import did_you_mean
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.report.styled import Line
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the pages. An editable install reads them from the checkout, ahead of any older copy.
 _FOLDERS = (_PACKAGE.parents[1] / "docs" / "rules",) * (_PACKAGE.parent.name == "src") + (_PACKAGE / "docs" / "rules",)
-_RULE_HEADING = re.compile(r"## `?([a-z][a-z0-9-]*)`?\s*")
-_FENCE = re.compile(r"`{3,}|~{3,}")
+_RULE_HEADING = lazy(r"## `?([a-z][a-z0-9-]*)`?\s*")
+_FENCE = lazy(r"`{3,}|~{3,}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Explanation:
     rule: str
     page: str

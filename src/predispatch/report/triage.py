@@ -2,10 +2,11 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import zip_longest
 
+from predispatch.core.records import frozen
 from predispatch.core.text import clip, printable
 from predispatch.triage.attempt import Attempt
 from predispatch.triage.decide import Decision
@@ -16,7 +17,7 @@ _LABEL_WIDTH = 13
 _NARROWEST_COLUMN = 32
 
 
-@dataclass(frozen=True)
+@frozen
 class Triage:
     files: Sequence[str]
     attempts: Sequence[Attempt]

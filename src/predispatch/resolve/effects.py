@@ -3,8 +3,9 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
 from predispatch.resolve import effects_library as library
@@ -19,10 +20,10 @@ from predispatch.syntax.facts import Sort
 
 # Functions followed from one start. Past this the answer is that the chain could not be followed.
 FUNCTIONS = 300
-_PLAIN_DECORATORS = re.compile(r"staticmethod|classmethod|\w*property|\w*cache|override|final|wraps|\w*contextmanager")
+_PLAIN_DECORATORS = lazy(r"staticmethod|classmethod|\w*property|\w*cache|override|final|wraps|\w*contextmanager")
 
 
-@dataclass(frozen=True)
+@frozen
 class Hop:
     """One call, and the function that makes it."""
 
@@ -31,7 +32,7 @@ class Hop:
     callee: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Chain:
     """Calls from a function down to a write or, with no `medium`, to a call that cannot be followed."""
 
@@ -46,7 +47,7 @@ class Chain:
         return " → ".join(f"`{name}`" for name in names)
 
 
-@dataclass(frozen=True)
+@frozen
 class Effects:
     """The shortest chains come first. With neither writes nor gaps, the function is proven not to write."""
 

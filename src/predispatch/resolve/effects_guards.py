@@ -6,12 +6,13 @@ Only a test of one parameter is read, such as `if persist:` or `if dry_run: retu
 import re
 from collections.abc import Mapping, Sequence
 
+from predispatch.core.patterns import lazy
 from predispatch.syntax.facts import Definition
 
 Flags = Mapping[str, str]  # parameters known to be "True", "False" or "None"
 
 CONSTANTS = ("True", "False", "None")
-_TEST = re.compile(r"\s*if (not )?(\w+)(?: is (not )?(None|True|False))?( and [^:]*)?:(.*)")
+_TEST = lazy(r"\s*if (not )?(\w+)(?: is (not )?(None|True|False))?( and [^:]*)?:(.*)")
 
 
 def defaults(lines: Sequence[str], function: Definition) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 import sys
 from enum import StrEnum
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 
 
@@ -13,7 +14,7 @@ class Medium(StrEnum):
     NETWORK = "network"
 
 
-_FILE_CALLS = re.compile(
+_FILE_CALLS = lazy(
     r"os\.(?:remove|unlink|rename|renames|replace|rmdir|removedirs|mkdir|makedirs|write|truncate|symlink|link|chmod)"
     r"|shutil\.(?:copy\w*|move|rmtree|make_archive|unpack_archive)|shelve\.open|(?:numpy|torch)\.save\w*|joblib\.dump"
     r"|(?:json|pickle|marshal|tomli_w|toml|plistlib)\.dump|urllib\.request\.urlretrieve"
@@ -27,9 +28,9 @@ _DATABASE_METHODS = words(
     "insert_many update_one update_many replace_one delete_one delete_many create_all drop_all put_item hset"
 )
 _NETWORK_METHODS = words("sendall sendto sendmail send_message put_object upload_file upload_fileobj basic_publish")
-_HTTP = re.compile(r"(?:requests|httpx|aiohttp|urllib3|http\.client)\b")
+_HTTP = lazy(r"(?:requests|httpx|aiohttp|urllib3|http\.client)\b")
 _SENDS = words("post put patch delete")
-_SQL_WRITE = re.compile(
+_SQL_WRITE = lazy(
     r"\b(?:INSERT\s+(?:OR\s+\w+\s+)?INTO|UPDATE\s+\S+\s+SET|DELETE\s+FROM|REPLACE\s+INTO"
     r"|(?:CREATE|DROP|ALTER)\s+(?:UNIQUE\s+)?(?:TABLE|INDEX)|TRUNCATE)\b|^\W*(?:insert|update|delete)\(",
     re.I,
@@ -40,7 +41,7 @@ OPENERS = words(
 )
 RUNNERS = words("map filter sorted min max sort reduce starmap submit run_in_executor to_thread")
 # What these run or change cannot be seen from the call.
-_OPAQUE = re.compile(
+_OPAQUE = lazy(
     r"(?:subprocess|ctypes|socket|multiprocessing|threading|concurrent|importlib|tempfile|ftplib|dbm|runpy)\b"
     r"|os\.(?:system|popen|open|exec|spawn)|eval$|exec$|getattr\(\)"
 )

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
 from predispatch.resolve.names import visible
 from predispatch.resolve.sources import mentions, unreadable
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
 
-_SEVERAL_WORDS = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]")
+_SEVERAL_WORDS = lazy(r"[a-z][A-Z]|[a-z]_[a-z]")
 # A folder with more files than this says little about any one of them.
 _FOLDER = 40
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.ground.ignore import ignored_by
 from predispatch.ground.tree import Kind
@@ -42,7 +43,7 @@ _KNOWN = {
     "dict": (),
 }
 _FUNCTIONS = (Sort.FUNCTION, Sort.EXTENSION)
-_MODULE_LINE = re.compile(r'^module[ \t]+"?([^\s"]+)', re.M)
+_MODULE_LINE = lazy(r'^module[ \t]+"?([^\s"]+)', re.M)
 _GENERATED = ("zz_generated.go", "x.pb.go", "x_gen.go", "x.gen.go", "x_templ.go", "x_generated.go")
 
 

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from predispatch.core.records import frozen
 from predispatch.resolve.values import (
     Foreign,
     Function,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     """One way to call something. `self` is left out where the call does not pass it."""
 

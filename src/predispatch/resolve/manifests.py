@@ -2,16 +2,16 @@
 
 import contextlib
 import json
-import re
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
 from predispatch.core.nesting import load_toml
+from predispatch.core.patterns import lazy
 from predispatch.ground.view import Ground
 
 # A string is matched first, so that what looks like a comment or a last comma inside it is kept.
-_NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*(?:[^*]|\*(?!/))*(?:\*/)?')
-_LAST_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])')
+_NOT_JSON = lazy(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*(?:[^*]|\*(?!/))*(?:\*/)?')
+_LAST_COMMA = lazy(r'("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])')
 
 
 def settings(ground: Ground, path: str) -> dict[str, Any]:

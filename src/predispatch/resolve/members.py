@@ -1,9 +1,10 @@
 """The members of a type: its own, those that are planned for it, and those that it inherits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from predispatch.core.records import frozen
 from predispatch.resolve.find import by_name
 from predispatch.resolve.fragments import likely_holders
 from predispatch.resolve.sources import is_created
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 _NO_NAME = "\0"
 
 
-@dataclass(frozen=True)
+@frozen
 class Members:
     named: dict[str, Symbol]
     incomplete: str | None  # why there may be others

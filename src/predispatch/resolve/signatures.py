@@ -1,8 +1,8 @@
 """The ways in which something may be called, and whether a call fits one."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from predispatch.core.records import frozen
 from predispatch.resolve.evaluate import callee
 from predispatch.resolve.language import Signature
 from predispatch.resolve.values import UNKNOWN, Foreign, Function, Symbol, Type, Unit, Unknown, options_of
@@ -41,7 +41,7 @@ def _misread(symbol: Symbol) -> bool:
     return broken and not symbol.planned and facts.language == "typescript"
 
 
-@dataclass(frozen=True)
+@frozen
 class Misfit:
     """All that is wrong with a call. It is false if the call fits."""
 

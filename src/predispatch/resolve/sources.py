@@ -6,6 +6,7 @@ from contextlib import suppress
 from predispatch.core.cache import cached
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import sha256, split_lines
 from predispatch.ground.evidence import cite
@@ -16,7 +17,7 @@ from predispatch.syntax.languages import DIALECTS, dialect_of, fence_dialect, la
 from predispatch.syntax.parse import file_facts, snippet_facts
 
 # At the top of a file, not inside a function.
-_LEFT_OUT = re.compile(
+_LEFT_OUT = lazy(
     r"^(?:\.\.\.|…|(?:#|//) ?(?:\.\.\.|…|.{0,80}\b(?:etc|and so on|the rest|same pattern)\b))", re.M | re.I
 )
 

@@ -1,14 +1,14 @@
 """What an expression can stand for."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from predispatch.core.change import Snippet
+from predispatch.core.records import frozen
 from predispatch.syntax.facts import Definition, Facts
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen(slots=True, eq=False)
 class Unit:
     """A real file, or a snippet. Only a snippet may lack a path."""
 
@@ -17,7 +17,7 @@ class Unit:
     snippet: Snippet | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Symbol:
     unit: Unit
     definition: Definition
@@ -27,7 +27,7 @@ class Symbol:
         return self.unit.snippet is not None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Module:
     language: str
     path: str  # a file, or a folder for a Go package or a Python package with no `__init__.py`
@@ -38,24 +38,24 @@ class Module:
 # A function's may also be overloads.
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Type:
     symbols: tuple[Symbol, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Instance:
     symbols: tuple[Symbol, ...]
     exact: bool = False  # made by the constructor, so not of a subclass
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Function:
     symbols: tuple[Symbol, ...]
     owner: Type | Instance | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Foreign:
     """Something of the language or of a library, such as `open` or `pathlib.Path().write_text`."""
 
@@ -67,12 +67,12 @@ class Foreign:
         return self.name.rpartition(".")[2]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Either:
     options: tuple["Value", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Unknown:
     reason: str = "its type cannot be told from the code"
     parameter: str = ""  # the type parameter that stands here
@@ -84,13 +84,13 @@ UNKNOWN = Unknown()
 NOTHING = Either(())  # None, null and their like, which drop out of a union
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Found:
     symbols: tuple[Symbol, ...]
     owner: Type | Instance | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Missing:
     """Proven absent from the tree and from the planned code. A plan may still promise it in prose."""
 

@@ -1,11 +1,11 @@
 """Evidence in its real source, highlighted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rich.syntax import Syntax
 
 from predispatch.core.errors import InputError, OutOfReach
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Excerpt, Ruling
 from predispatch.core.secrets import MASK, is_secret_file, mask
 from predispatch.ground.view import Ground
@@ -19,7 +19,7 @@ _WIDEST = 400
 _LEXERS = {"mjs": "js", "cjs": "js", "mts": "ts", "cts": "ts", "yml": "yaml", "h": "c", "kt": "kotlin", "cfg": "ini"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Shown:
     title: str
     rows: list[Row]

@@ -1,6 +1,6 @@
 """One row of the review: a packet with its assessment and its pin, or a file that could not be read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from predispatch.assess.pipeline import settle
 from predispatch.assess.targets import Chosen
 from predispatch.assess.verdict import Assessment, Verdict
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status
 from predispatch.ground.answers import answer_digest
 
@@ -22,7 +23,7 @@ class PinState(StrEnum):
     DAMAGED = "damaged"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Item:
     source: str
     chosen: Chosen | None = None

@@ -1,11 +1,11 @@
 """Rows of styled text. All that the review shows is made into these, so no user's text is read as markup or escapes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling
 from predispatch.core.text import printable
 from predispatch.report.styled import Line, Piece
@@ -24,7 +24,7 @@ MARKS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     text: str = ""
     spans: tuple[Span, ...] = ()

@@ -1,13 +1,14 @@
 """What a rule is, and what it is given."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Change
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import unrecorded
@@ -48,7 +49,7 @@ class Neighbours(Protocol):
         """Every packet of its plan or folder, itself too."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Case:
     """One packet, or one shared passage of a plan (`reading.shared`), with the ground as it will meet it.
 
@@ -106,7 +107,7 @@ class Case:
         return self._finished_changes.get(path, [])
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     id: str
     summary: str

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from predispatch.core.records import frozen
 from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member, last_name
 
 
@@ -35,7 +36,7 @@ class Passing(StrEnum):
     NAMED_REST = "any more by name"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Parameter:
     name: str
     passing: Passing = Passing.POSITION
@@ -90,7 +91,7 @@ class Scope:
 FIELDS = "<fields>"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Guard:
     """Lines where the code expects that something may be missing: anything, or a member of the value `name`."""
 

@@ -1,9 +1,10 @@
 """The languages that we read. A grammar and its reader are loaded only when a file needs them."""
 
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from predispatch.core.records import frozen
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from predispatch.syntax.reader import Reader
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialect:
     language: str  # which also names its modules in `syntax/` and `resolve/`
     reader: str

@@ -5,6 +5,7 @@ import textwrap
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.syntax.facts import Facts
 from predispatch.syntax.languages import DIALECTS, load
 from predispatch.syntax.reader import errors
@@ -13,8 +14,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # "..." where a plan leaves code out: alone on a line or as words between dots, or last inside brackets.
-_DOTS_LINE = re.compile(r"^([ \t]*)(?:\.\.\.|…)(?: [^\n]*|[,;]?)$", re.M)
-_DOTS_INSIDE = re.compile(r"(?<=[({\[,]) ?(?:\.\.\.|…) ?(?:,|(?=[)}\]]))")
+_DOTS_LINE = lazy(r"^([ \t]*)(?:\.\.\.|…)(?: [^\n]*|[,;]?)$", re.M)
+_DOTS_INSIDE = lazy(r"(?<=[({\[,]) ?(?:\.\.\.|…) ?(?:,|(?=[)}\]]))")
 
 
 def file_facts(text: str, dialect: str, bodies: bool = False) -> Facts:

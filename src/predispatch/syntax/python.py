@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.syntax.expressions import (
     Argument,
     Call,
@@ -25,8 +26,8 @@ from predispatch.syntax.reader import end_of, first, has, line_of, parts, text_o
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_EXPECTS_FAILURE = re.compile(r"\b(?:Import|ModuleNotFound|Attribute|Type|Validation|Name)Error\b")
-_RAISES = re.compile(r"raises|suppress", re.I)
+_EXPECTS_FAILURE = lazy(r"\b(?:Import|ModuleNotFound|Attribute|Type|Validation|Name)Error\b")
+_RAISES = lazy(r"raises|suppress", re.I)
 _SPLATS = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.NAMED_REST}
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 

@@ -1,8 +1,8 @@
 """Python's expressions and annotations."""
 
-import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.syntax.expressions import (
     Argument,
     Call,
@@ -23,8 +23,8 @@ from predispatch.syntax.reader import Reader, first, has, line_of, parts, text_o
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_QUOTED_TYPE = re.compile(r"(?:Optional\[)?([\w.]+)\]?(?: *\| *None)?")
-_NARROWS = re.compile(r"isinstance|issubclass|hasattr|getattr|callable|type|assertIsInstance|_?is_\w+")
+_QUOTED_TYPE = lazy(r"(?:Optional\[)?([\w.]+)\]?(?: *\| *None)?")
+_NARROWS = lazy(r"isinstance|issubclass|hasattr|getattr|callable|type|assertIsInstance|_?is_\w+")
 _SPREADS = ("list_splat", "dictionary_splat", "ellipsis")
 
 

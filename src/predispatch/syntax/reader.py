@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from predispatch.core.patterns import lazy
 from predispatch.syntax.expressions import (
     Argument,
     Call,
@@ -26,11 +27,11 @@ if TYPE_CHECKING:
 # The name of the type that is put around a fragment of members.
 WRAPPER = "__fragment__"
 # How a comment in a plan says that code is left out.
-ELISION = re.compile(
+ELISION = lazy(
     r"\.\.\.|…|\b(?:existing|unchanged|omitted|rest of|remaining|as before|same as|etc|other|keep|previous)\b", re.I
 )
-_EXPECTED_ERROR = re.compile(r"@ts-(?:expect-error|ignore)|(?:type|pyright|ty): *ignore|pylint: *disable")
-_UNCHECKED = re.compile(r"mypy: *ignore-errors|@ts-nocheck")
+_EXPECTED_ERROR = lazy(r"@ts-(?:expect-error|ignore)|(?:type|pyright|ty): *ignore|pylint: *disable")
+_UNCHECKED = lazy(r"mypy: *ignore-errors|@ts-nocheck")
 
 
 def line_of(node: "Node") -> int:

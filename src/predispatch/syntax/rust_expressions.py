@@ -1,8 +1,8 @@
 """Rust's expressions, types and patterns."""
 
-import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.syntax.expressions import (
     Argument,
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # Macros whose arguments are plain expressions. The grammar leaves a macro's arguments unread.
-_CALL_MACROS = re.compile(r"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic)!(?=\()")
-_VEC_MACRO = re.compile(r"(?<![\w:])vec!(?=\[)")
+_CALL_MACROS = lazy(r"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic)!(?=\()")
+_VEC_MACRO = lazy(r"(?<![\w:])vec!(?=\[)")
 _ON_EACH = words(
     "map and_then filter filter_map flat_map find find_map position any all for_each retain is_some_and sort_by "
     "sort_by_key max_by max_by_key min_by min_by_key"

@@ -6,15 +6,18 @@ The grammar nests `a && b 2>&1 | c` the wrong way round, so its lists and pipeli
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
+
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-_PLACEHOLDER = re.compile(r"(?<!<)<[A-Za-z][\w./|:-]*+(?: [\w./|-]++){0,5}>")
+_PLACEHOLDER = lazy(r"(?<!<)<[A-Za-z][\w./|:-]*+(?: [\w./|-]++){0,5}>")
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", ";": ";", "&": "&"}
 _BLOCKS = ("if_statement", "for_statement", "c_style_for_statement", "while_statement", "case_statement")
 _STATEMENTS = ("command", "list", "pipeline", "redirected_statement", "negated_command", "test_command", "subshell")
@@ -29,7 +32,7 @@ class Form(StrEnum):
     CONTROL = "control"  # `if`, a loop or `case`: what is inside may never run
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     form: Form
     words: tuple[str, ...]  # without quotes, redirections or leading assignments; a `<placeholder>` starts with `$`
@@ -43,7 +46,7 @@ class Command:
     quiet: bool = False  # its errors go to /dev/null
 
 
-@dataclass(frozen=True)
+@frozen
 class Statement:
     """What is typed before pressing Enter."""
 
@@ -100,7 +103,7 @@ def _parse(text: str, first_line: int) -> tuple[Statement, ...] | None:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class _Reader:
     source: bytes
     first_line: int

@@ -3,13 +3,14 @@
 import posixpath
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 
-_PYTHON = re.compile(r"python[\d.]*(?:\.exe)?|py")
-_INSTALLED = re.compile(r"(?:^|/)(?:\.?venv[\w-]*|\.?env|node_modules|usr|local|go|\.cargo)/(?:\.?bin|Scripts)/[^/]+$")
-_NOT_LITERAL = re.compile(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|^[A-Z]+_[A-Z_]+(?:/|$)|path/to|\b(?:X{3,}|x{3,}|N{2,})\b")
+_PYTHON = lazy(r"python[\d.]*(?:\.exe)?|py")
+_INSTALLED = lazy(r"(?:^|/)(?:\.?venv[\w-]*|\.?env|node_modules|usr|local|go|\.cargo)/(?:\.?bin|Scripts)/[^/]+$")
+_NOT_LITERAL = lazy(r"[$`*?{}<>…~]|\.\.\.|^\[.*\]$|^[A-Z]+_[A-Z_]+(?:/|$)|path/to|\b(?:X{3,}|x{3,}|N{2,})\b")
 _UV = words(
     "--with --with-requirements --with-editable --extra --group --only-group --no-group --package --project "
     "--directory --python -p --env-file --from --index"
@@ -38,7 +39,7 @@ _LAUNCHERS: dict[str, tuple[str, frozenset[str]]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Arguments:
     operands: tuple[str, ...]
     options: tuple[tuple[str, str], ...]  # a flag's value is ""

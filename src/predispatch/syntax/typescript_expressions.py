@@ -1,8 +1,8 @@
 """The expressions of TypeScript and JavaScript."""
 
-import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.syntax.expressions import (
     Argument,
@@ -25,7 +25,7 @@ from predispatch.syntax.typescript_types import TypeScriptTypes
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NARROWS = re.compile(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
+_NARROWS = lazy(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
 _LOADS = ("require", "vi.importActual", "jest.requireActual")
 _ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted")
 

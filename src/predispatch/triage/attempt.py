@@ -1,8 +1,10 @@
 """One failed attempt, as triage reads it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from enum import StrEnum
+
+from predispatch.core.records import frozen
 
 
 class FailureClass(StrEnum):
@@ -18,7 +20,7 @@ class FailureClass(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     """All text in it is masked. To decide on stored attempts, the first three fields are enough."""
 

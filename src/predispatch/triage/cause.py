@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.triage.signs import Sign, Strength
 from predispatch.triage.subject import API_ERROR, FRAME, after_own_failure, is_subject
 
@@ -12,25 +13,25 @@ TAIL_LINES = 20
 _FAR_ERRORS = 200
 _REACH = 2_000
 
-_OPENING = re.compile(
+_OPENING = lazy(
     r"\W{0,12}(?:\[?\d[\d:.TZ/ +-]{7,32}\]? ?)?\W{0,3}(?:API Error|Error\b|ERROR\b|Attempt \d|Retry(?:ing)? \d"
     r"|Reconnecting)"
     r"""|\s*+[■⚠]|(?:\d{3} )?\{"(?:type|error)"|(?:[\w.]{1,80}Error|stream error):"""
 )
-_CAUSED = re.compile(r"\s*+(?:The above exception was|During handling of the above|Caused by|\[cause\])")
-_STRUCTURED = re.compile(
+_CAUSED = lazy(r"\s*+(?:The above exception was|During handling of the above|Caused by|\[cause\])")
+_STRUCTURED = lazy(
     r"""(?:type|code|status|reason|errno|error|info)\\{0,3}["']?(?:\s?[:=]\s?\\{0,3}["'{]?| (?=E[A-Z\d]{3}))\w"""
     r"|(?:Error|Exception|ERR!?|ERROR|error|fatal)(?::| \(|\])|error occurred|^\W{0,8}\w+: |\bspawn\w{0,4} ",
 )
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy(
     r"\b(?:error|err|fail(?:ed|ing|ure)|cannot|can't|unable|could not|refused|dropped|getaddrinfo|connect)\b"
     r"|\b[45]\d\d\b|\(\w+\)",
     re.IGNORECASE,
 )
-_LAYOUT = re.compile(r"(?:\\{1,4}n|[\s│])++")
+_LAYOUT = lazy(r"(?:\\{1,4}n|[\s│])++")
 
 
-@dataclass(frozen=True)
+@frozen
 class Cause:
     sign: Sign
     index: int  # of the line that shows the sign

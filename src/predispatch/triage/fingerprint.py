@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from predispatch.core.patterns import lazy
 from predispatch.core.secrets import mask
 from predispatch.core.text import composed, sha256
 from predispatch.triage.diagnostics import PASSING
@@ -11,9 +12,9 @@ from predispatch.triage.temporary import without_temporary_paths
 
 # Above this many lines from the end, only the lines that speak of a failure count.
 _LAST_LINES = 2_000
-_FAILING = re.compile(r"rror|FAIL|fail|ssert|xpected|panic|not ok")
+_FAILING = lazy(r"rror|FAIL|fail|ssert|xpected|panic|not ok")
 
-_NOISE = re.compile(
+_NOISE = lazy(
     r"\s*+(?:(?:Compiling|Checking|Finished|Download(?:ing|ed)|Collecting|Blocking|go: downloading) |Using --rand"
     r"|(?:platform|rootdir|cachedir|plugins|configfile|hypothesis profile|collect(?:ed|ing))\b|Seed:|-test\.shuffle"
     r"|Randomized with seed|Run options: --seed|[ℹ#] (?:tests|suites|pass) \d|1\.\.\d|running \d+ tests?$|\W*+$"
@@ -51,7 +52,7 @@ _EVERYWHERE = _rules(
     (r"(?<!\S)\S{0,300}\.\.\.$", "..."),
 )
 # On a line that compares values, a time or a duration is the very thing that went wrong.
-_COMPARISON = re.compile(
+_COMPARISON = lazy(
     r"(?i)assert|KeyError|\b(?:expected|received|actual|got|want|left|right)\b| [!=]==? |^(?:E\s++)?\s*+[-+] "
 )
 _OUTSIDE_VALUES = _rules(

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from predispatch.core.patterns import lazy
 from predispatch.triage.subject import is_own_failure
 
 _LAST_LINES = 5_000
-_EXCEPTION = re.compile(
-    r"E {3}\S|\s*+(?:[\w.]{0,100}(?:Error|Exception)\b[^:]{0,30}|panic): \S|\s++\S+_test\.go:\d+: \S"
-)
-_COMPLAINT = re.compile(r"\b(?:error|fatal|failed|cannot|not found|no such)\b", re.IGNORECASE)
+_EXCEPTION = lazy(r"E {3}\S|\s*+(?:[\w.]{0,100}(?:Error|Exception)\b[^:]{0,30}|panic): \S|\s++\S+_test\.go:\d+: \S")
+_COMPLAINT = lazy(r"\b(?:error|fatal|failed|cannot|not found|no such)\b", re.IGNORECASE)
 
 
 def headline(lines: Sequence[str]) -> int | None:

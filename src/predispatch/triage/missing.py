@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, composed, split_lines
 
 _QUOTED = r"""[`'"‘]([^`'"’\n]{1,300})[`'"’]"""
 _BARE = r"""([^\s:'"`]{1,300})"""
 _PATTERNS = [
-    re.compile(pattern, re.IGNORECASE)
+    lazy(pattern, re.IGNORECASE)
     for pattern in (
         rf"no such file or directory(?:, \w+|:) (?:{_QUOTED}|{_BARE})",
         rf"(?:{_QUOTED}(?: for reading)?|(?<!\S){_BARE})(?:: open)?: (?:no such file"
@@ -29,13 +30,11 @@ _PATTERNS = [
         r"Error: ([\w.$]{1,200}) is not (?:defined|a function)",
     )
 ]
-_HINT = re.compile(
-    r"no |not |n't|unde(?:fin|clar)ed|KeyError|un(?:known|resolved|expected)|missing|reading|resolve", re.I
-)
+_HINT = lazy(r"no |not |n't|unde(?:fin|clar)ed|KeyError|un(?:known|resolved|expected)|missing|reading|resolve", re.I)
 _MOST = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Mention:
     subject: str
     line: int

@@ -2,21 +2,21 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
-_EPOCH = re.compile(r"""(?:limit reached\||resets?(?:[_ -]?at)?["']?[:= ]{1,3}["']?)(1\d{9}(?:\d{3})?)\b""", re.I)
-_SECONDS = re.compile(
-    r"""(?:retry[_-]after|resets_in_seconds)["']?[:= ]{1,3}["']?(\d{1,8})(?![\d.]| ?[a-z]{1,2}\b)""", re.I
-)
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
+
+_EPOCH = lazy(r"""(?:limit reached\||resets?(?:[_ -]?at)?["']?[:= ]{1,3}["']?)(1\d{9}(?:\d{3})?)\b""", re.I)
+_SECONDS = lazy(r"""(?:retry[_-]after|resets_in_seconds)["']?[:= ]{1,3}["']?(\d{1,8})(?![\d.]| ?[a-z]{1,2}\b)""", re.I)
 # "Retrying in 5s" is left out: it is the client's own back-off, and says nothing of the limit.
-_LEAD = re.compile(
+_LEAD = lazy(
     r"""\b(?:resets?|try again|retry(?:Delay)?|regain access|available again|renews?|refresh(?:es)?|wait|until)\b"""
     r"""["':]{0,2} "?(?:(?:in|after|at|on|for|about) ){0,2}""",
     re.I,
 )
 _UNITS = {"w": 604_800, "d": 86_400, "h": 3_600, "m": 60, "s": 1}
-_AMOUNT = re.compile(
+_AMOUNT = lazy(
     r"(\d{1,9}(?:\.\d{1,12})?|an?(?= )|a few) ?(ms|milliseconds?|weeks?|days?|hours?|hrs?|min(?:ute)?s?"
     r"|sec(?:ond)?s?|[dhms])"
     r"(?![a-z])(?:,? (?:and )?)?",
@@ -25,7 +25,7 @@ _AMOUNT = re.compile(
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
-_MOMENT = re.compile(
+_MOMENT = lazy(
     rf"(?:(?P<weekday>{'|'.join(_WEEKDAYS)}|tomorrow|today)[a-z]{{0,6}}\b,? ?)?"
     r"(?:(?P<iso>\d{4}-\d\d-\d\d)"
     rf"|(?:(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?|(?P<day2>\d\d?)\.? (?:de )?(?P<month2>{_MONTH}))"
@@ -37,7 +37,7 @@ _MOMENT = re.compile(
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CDT": -5, "EST": -5, "EDT": -4}
 
 
-@dataclass(frozen=True)
+@frozen
 class Reset:
     text: str
     at: datetime | None

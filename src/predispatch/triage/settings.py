@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from predispatch.core.records import frozen
 from predispatch.triage.attempt import FailureClass
 
 
-@dataclass(frozen=True)
+@frozen
 class TriageSettings:
     # Exact codes and regular expressions for each class. They come before the built-in signs.
     codes: Mapping[FailureClass, tuple[str, ...]] = field(default_factory=dict)

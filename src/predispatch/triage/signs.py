@@ -5,10 +5,10 @@ spend limit, stands below the phrases that name that cause.
 """
 
 import re
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from predispatch.core.records import frozen
 from predispatch.triage.attempt import FailureClass
 from predispatch.triage.settings import TriageSettings
 
@@ -21,7 +21,7 @@ class Strength(Enum):
     LOOSE = "counts there too, when nothing says more"
 
 
-@dataclass(frozen=True)
+@frozen
 class Sign:
     id: str
     kind: FailureClass

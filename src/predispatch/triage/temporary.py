@@ -2,19 +2,21 @@
 
 import re
 
-_PATH = re.compile(r"(?:(?<![\w/\\:.>-])|(?<=file://))(?:[A-Za-z]:|~|\.\.|<tmp>)?(?:[/\\]{1,2}[\w.@+~-]++){2,}+")
-_SEPARATOR = re.compile(r"[/\\]+")
+from predispatch.core.patterns import lazy
+
+_PATH = lazy(r"(?:(?<![\w/\\:.>-])|(?<=file://))(?:[A-Za-z]:|~|\.\.|<tmp>)?(?:[/\\]{1,2}[\w.@+~-]++){2,}+")
+_SEPARATOR = lazy(r"[/\\]+")
 # Whatever lies directly in one of these was made for the run.
-_HOLDER = re.compile(r"(?i)\.?(?:te?mp|t|worktrees?|wt|workspaces|sandboxes|attempts)")
-_NUMBERED = re.compile(
+_HOLDER = lazy(r"(?i)\.?(?:te?mp|t|worktrees?|wt|workspaces|sandboxes|attempts)")
+_NUMBERED = lazy(
     r"(?i)(?:[\w.]{0,40}[-_])?(?:attempt|try|run(?:ner)?|job|work(?:er|tree|space|dir)?|wt|build|pytest|lease|checkout"
     r"|sandbox|session|popen-gw)[-_.]?\d[\w.-]*"
 )
-_RANDOM = re.compile(
+_RANDOM = lazy(
     r"^\.?tmp[\w.-]{6,}|^cc[A-Za-z0-9]{6}$|\d{6}|(?:[A-Za-z]\d{1,5}[A-Za-z]{1,5}\d)"
     r"|[-_.](?=[A-Za-z0-9]{6,10}$)\w{1,9}[A-Z]"
 )
-_HASH = re.compile(r"(?:^|[-_.])(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{8,}(?:$|[-_.])|^tmp[\w.]{8,11}$")
+_HASH = lazy(r"(?:^|[-_.])(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{8,}(?:$|[-_.])|^tmp[\w.]{8,11}$")
 
 
 def without_temporary_paths(line: str) -> str:

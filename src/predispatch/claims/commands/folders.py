@@ -2,27 +2,28 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
 
 from predispatch.claims.locate import Bearings
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.toolchain.documents import join
 from predispatch.ground.toolchain.project import project_names
 from predispatch.ground.view import Ground
 from predispatch.syntax.shell_words import is_literal
 
-_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel\)|\$\{?(?:REPO|PROJECT|CLAUDE_PROJECT)_(?:ROOT|DIR)\}?")
-_PERSONAL = re.compile(r"~|\$\{?HOME|/(?:Users|home|root|mnt|media|Volumes|workspaces?)/|[A-Za-z]:[/\\]")
-_WORKTREE = re.compile(r"^(?:\.claude/)?\.?worktrees/[^/]+/?")
+_ROOT = lazy(r"\$\(git rev-parse --show-toplevel\)|\$\{?(?:REPO|PROJECT|CLAUDE_PROJECT)_(?:ROOT|DIR)\}?")
+_PERSONAL = lazy(r"~|\$\{?HOME|/(?:Users|home|root|mnt|media|Volumes|workspaces?)/|[A-Za-z]:[/\\]")
+_WORKTREE = lazy(r"^(?:\.claude/)?\.?worktrees/[^/]+/?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Folder:
     path: str | None = ""  # None where it is outside the repository, or cannot be told
     entered: bool = False  # by the command itself; otherwise the root is only presumed
     guessed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     """One `cd`."""
 

@@ -1,19 +1,19 @@
 """Claims about commands, dependencies and counts."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RunnableClaim(Claim):
     """When the task is done, the shell command `subject` has all that it names: folders, files, scripts and targets."""
 
     kind: ClassVar[str] = "runnable"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CommandClaim(Claim):
     """Before the task starts, the shell command `subject` exits with `status` and prints `output`. Needs `--run`.
 
@@ -27,7 +27,7 @@ class CommandClaim(Claim):
     reads: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DependencyClaim(Claim):
     """The package `subject` is declared in the file `manifest`, or in any manifest if none is given."""
 
@@ -36,7 +36,7 @@ class DependencyClaim(Claim):
     manifest: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class TestCountClaim(Claim):
     """The file `subject` defines `count` tests."""
 
@@ -45,7 +45,7 @@ class TestCountClaim(Claim):
     count: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MatchCountClaim(Claim):
     """The text `subject` occurs `count` times in the files or folders `paths`, by default in the whole tree."""
 

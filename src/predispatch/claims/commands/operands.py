@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 from predispatch.claims.commands.programs import INTERPRETERS, JS_TEST_RUNNERS, PACKAGE_MANAGERS
 from predispatch.claims.commands.steps import Call
 from predispatch.claims.file_names import has_file_name, is_source, is_test
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 from predispatch.syntax.shell_words import Arguments, arguments, is_literal
 
@@ -24,7 +25,7 @@ _JS_OPTIONS = words("-t -g --grep --testNamePattern --reporter --outputFile --ex
 GREP_OPTIONS = words(
     "-e -f -A -B -C -m -g -t -T --include --exclude --exclude-dir --glob --type --regexp --max-count --context"
 )
-_LOCK = re.compile(r"[.-]lockb?\b|go\.sum$")  # made by the tools
+_LOCK = lazy(r"[.-]lockb?\b|go\.sum$")  # made by the tools
 _GO_OPTIONS = words("-o -run -tags -bench -coverprofile -coverpkg -ldflags -timeout -count -skip -C -cpuprofile")
 
 
@@ -36,7 +37,7 @@ class Use(StrEnum):
     GO_PACKAGE = "Go package"
 
 
-@dataclass(frozen=True)
+@frozen
 class Operand:
     path: str  # as written
     use: Use

@@ -1,8 +1,8 @@
 """What well-known programs are for."""
 
-import re
 from collections.abc import Sequence
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.syntax.shell_words import arguments, program_name
 
@@ -23,10 +23,10 @@ _OTHERS = words(
 )
 KNOWN = PACKAGE_MANAGERS | TASK_RUNNERS | INTERPRETERS | CHECKERS | INSPECTORS | _BUILDERS | _OTHERS
 
-_CHECK_WORD = re.compile(r"(?<![a-z])(?:tests?|lint|check|typecheck|tsc|build|vet|clippy|nextest|verify|ci|qa|e2e)\b")
-_CHECK_SCRIPT = re.compile(r"(?<![a-z])(?:tests?|check|verify|validate|lint)(?![a-z])[^/]*$")
-_ENDLESS = re.compile(r"(?<![a-z])(?:dev|start|serve|server|runserver|watch|preview|ui|headed|debug|storybook|up)\b")
-_OUTWARD = re.compile(r"(?<![a-z])(?:deploy|publish|release|push|install|uninstall|clean|migrate|fix|format)\b")
+_CHECK_WORD = lazy(r"(?<![a-z])(?:tests?|lint|check|typecheck|tsc|build|vet|clippy|nextest|verify|ci|qa|e2e)\b")
+_CHECK_SCRIPT = lazy(r"(?<![a-z])(?:tests?|check|verify|validate|lint)(?![a-z])[^/]*$")
+_ENDLESS = lazy(r"(?<![a-z])(?:dev|start|serve|server|runserver|watch|preview|ui|headed|debug|storybook|up)\b")
+_OUTWARD = lazy(r"(?<![a-z])(?:deploy|publish|release|push|install|uninstall|clean|migrate|fix|format)\b")
 _NEVER = words(
     "gh curl wget http ssh scp rsync open xdg-open code vim nano less more watch top kill pkill killall sudo rm mv cp "
     "mkdir touch chmod ln docker docker-compose kubectl helm terraform aws gcloud az fly vercel brew apt apt-get pip "

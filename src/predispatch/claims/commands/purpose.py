@@ -1,37 +1,36 @@
 """What a packet means by a command: whether it checks the work, and what it should answer."""
 
 import re
-from dataclasses import dataclass
 
 from predispatch.claims import cues
 from predispatch.claims.commands.scripts import Script
 from predispatch.claims.sentences import plain_text
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.packet.block import Shape
 from predispatch.syntax.shell import Statement
 
 _TAGS = frozenset({"verify", "automated", "verification", "acceptance_criteria"})
-_VERIFIES = re.compile(r"\b(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done|how to test|checks?)\b")
-_LABEL = re.compile(r"(?:final |automated )?(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done)\b")
-_RUNS = re.compile(r"\b(?:re-?)?(?:run|execute|verify|confirm|ensure|check|test)\b[^.;]{0,60}$")
-_PASSES = re.compile(
-    r"^\W{0,20}(?:\S+ ){0,3}?(?:pass(?:es)?|succeeds?|exits?|is (?:green|clean)|green|clean|compiles)\b"
-)
-_FAILS = re.compile(
+_VERIFIES = lazy(r"\b(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done|how to test|checks?)\b")
+_LABEL = lazy(r"(?:final |automated )?(?:verif\w+|validat(?:e|ion)|acceptance|done when|definition of done)\b")
+_RUNS = lazy(r"\b(?:re-?)?(?:run|execute|verify|confirm|ensure|check|test)\b[^.;]{0,60}$")
+_PASSES = lazy(r"^\W{0,20}(?:\S+ ){0,3}?(?:pass(?:es)?|succeeds?|exits?|is (?:green|clean)|green|clean|compiles)\b")
+_FAILS = lazy(
     r"\b(?:should|must|will|to|expect(?:ed|s)?|it|they|tests?|may)\W+(?:(?:still|all|now|both|\d+|tests?)\W+){0,3}fail"
     r"|\b(?:verify|confirm|see|expect(?:ed)?)\W+(?:the |a )?(?:failures?|red)\b|\bfailing tests?\b|\(red\)|\bred phase"
     r"|^\W*fails?\b|\b(?:exits?|returns?) (?:with )?(?:code |status )?(?:1\b|non-?zero)"
     r"|\bexpected\W+(?:\w+ )?(?:\w*errors?)\b(?<!no errors)(?<!no error)(?<!0 errors)(?<!zero errors)"
 )
-_NOTHING = re.compile(
+_NOTHING = lazy(
     r"\b(?:no|zero|0) (?:\w+ )?(?:match|result|hit|output|line|occurrence|reference|file)|\b(?:nothing|empty)\b"
     r"|(?:returns?|prints?|outputs?|is|be|expected:?|==?|→) (?:exactly )?(?:0|zero)\b|\bno such\b|\bnot (?:exist|find)"
 )
-_MANUAL = re.compile(r"\b(?:manual(?:ly)?|by hand|human|browser|visual(?:ly)?|(?:another|separate|second) terminal)\b")
-_DESCRIBES = re.compile(r"\b(?:via|future|usage|will|would|can|could|enables?|allows?)\b")
-_OUTCOME = re.compile(r"\W*(?:expect|should|result|output|this should|it should|all )", re.I)
+_MANUAL = lazy(r"\b(?:manual(?:ly)?|by hand|human|browser|visual(?:ly)?|(?:another|separate|second) terminal)\b")
+_DESCRIBES = lazy(r"\b(?:via|future|usage|will|would|can|could|enables?|allows?)\b")
+_OUTCOME = lazy(r"\W*(?:expect|should|result|output|this should|it should|all )", re.I)
 
 
-@dataclass(frozen=True)
+@frozen
 class Purpose:
     verifies: bool = False  # it stands under "Verify" or the like
     ordered: bool = False  # the worker is told to run it

@@ -4,7 +4,7 @@ import html
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 
@@ -14,24 +14,26 @@ from predispatch.claims.file_names import language_family
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, plain_text
 from predispatch.core.change import Role, Snippet
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 from predispatch.packet.block import Block, Shape
 from predispatch.syntax.shell_words import program_name
 
-_FIRST_WORD = re.compile(r"[\s(!]*+(?:\$ )?(?:\w++=\S*+\s++)*+(\S++)( ?)")
-_BARE = re.compile(r"(?<![\w/-])(?:npm|pnpm|yarn|bun) run [a-z][\w:-]*(?<![:-])|(?<![\w/-])npm test\b", re.A)
-_RUN_LABEL = re.compile(r"\W*+(?:run|verify|command|check)\W{0,3}:[\s*]*+(?=[^`]*$)", re.I)
-_PROSE = re.compile(
+_FIRST_WORD = lazy(r"[\s(!]*+(?:\$ )?(?:\w++=\S*+\s++)*+(\S++)( ?)")
+_BARE = lazy(r"(?<![\w/-])(?:npm|pnpm|yarn|bun) run [a-z][\w:-]*(?<![:-])|(?<![\w/-])npm test\b", re.A)
+_RUN_LABEL = lazy(r"\W*+(?:run|verify|command|check)\W{0,3}:[\s*]*+(?=[^`]*$)", re.I)
+_PROSE = lazy(
     r"\s(?:the|and|that|should|passes|succeeds|shows|returns|exits|compiles|builds|works|prints|is|are|with|without|[—–→])(?:\s|$)"
 )
-_QUOTED = re.compile(r""""[^"]*+"|'[^']*+'|#.*""")
-_FROM_PYTHON = re.compile(r"""(?:sys\.executable|["']python3?["']),\s*+["']-m["'],\s*+["']([\w.]++)["']""")
-_STEP = re.compile(r"\W*+step \d", re.I)
+_QUOTED = lazy(r""""[^"]*+"|'[^']*+'|#.*""")
+_FROM_PYTHON = lazy(r"""(?:sys\.executable|["']python3?["']),\s*+["']-m["'],\s*+["']([\w.]++)["']""")
+_STEP = lazy(r"\W*+step \d", re.I)
 _ALONE = words("pytest make tox nox mypy tsc")
 _TERMINALS = ("shell", "shell-session", "shellscript", "terminal")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Script:
     text: str
     line: int

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims.commands.kinds import MatchCountClaim
 from predispatch.claims.commands.operands import GREP_OPTIONS
@@ -10,18 +9,20 @@ from predispatch.claims.commands.steps import Step, find_steps
 from predispatch.claims.counts import NUMBER, ROUGH, number
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.toolchain.documents import join
 from predispatch.syntax.shell_words import arguments, is_literal
 
-_STATED = re.compile(
+_STATED = lazy(
     r"(?:returns?|prints?|outputs?|gives?|finds?|shows?|reports?|lists?|matches|yields?|is|be|expect(?:ed|s)?:?|→|=>|^#)"
     rf"\s*+(?:exactly )?{NUMBER}(?=\s*+(?:$|[.,;()]|match|hit|line|occurrence|result|file|today|now|at ))"
 )
-_NOW = re.compile(r"\b(?:currently|today|now|at present|before|baseline|at head)\b")
+_NOW = lazy(r"\b(?:currently|today|now|at present|before|baseline|at head)\b")
 _UNDERSTOOD = frozenset("rRnclHFEIws")
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     claim: MatchCountClaim
     now: bool  # said of the tree as it is, rather than of the finished work

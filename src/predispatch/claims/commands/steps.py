@@ -9,6 +9,7 @@ from predispatch.claims.commands.purpose import Purpose, purpose_of
 from predispatch.claims.commands.scripts import Script, find_scripts
 from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 from predispatch.ground.footprint import unrecorded
@@ -19,7 +20,7 @@ from predispatch.syntax.shell_words import Arguments, launched, program_name
 _FOLDER_OPTIONS = ("--directory", "-C", "--dir", "--cwd")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Call:
     """One program that a command runs. `uv run pytest` makes two."""
 
@@ -37,7 +38,7 @@ class Call:
         return program_name(self.words[0])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Step:
     """One line of shell."""
 

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims.commands.operands import tool_words
 from predispatch.claims.commands.programs import PACKAGE_MANAGERS, TASK_RUNNERS
 from predispatch.claims.commands.steps import Call
 from predispatch.claims.file_names import has_file_name
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 from predispatch.syntax.shell_words import Arguments, arguments, is_literal
 
 _NODE_FOLDER = ("--prefix", "-C", "--dir", "--cwd")
 _NODE_PACKAGE = ("--workspace", "--filter", "-F")
 # pnpm, yarn and bun run a binary where there is no such script, so only what no binary is called must be one.
-_SCRIPT_NAME = re.compile(r".*:.*|test|lint|build|dev|start|check|format|type-?check|e2e|coverage|verify|validate")
+_SCRIPT_NAME = lazy(r".*:.*|test|lint|build|dev|start|check|format|type-?check|e2e|coverage|verify|validate")
 _RUNNER_OPTIONS = {
     "make": (("-C", "--directory"), ("-f", "--file")),
     "just": (("-d", "--working-directory"), ("-f", "--justfile")),
@@ -28,7 +29,7 @@ _INSTALLS: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     # script, workspace, make, just, task, crate, feature, bin, test, example, bench, extra, group or module
     sort: str

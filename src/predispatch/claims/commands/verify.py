@@ -1,6 +1,5 @@
 """The commands that should pass when a task is finished, for a worker to run."""
 
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,11 +10,12 @@ from predispatch.claims.commands.programs import BUILTINS, INSPECTORS, is_check,
 from predispatch.claims.commands.steps import Call, Step, find_steps
 from predispatch.claims.locate import is_package
 from predispatch.claims.reading import Reading
+from predispatch.core.patterns import lazy
 from predispatch.syntax.shell import Command, Form, every
 from predispatch.syntax.shell_status import FILTERS, can_fail, pipelines
 
-_OUTSIDE = re.compile(r"(?:--?[\w-]+=)?(?:~|\$\{?HOME|[A-Za-z]:\\|/(?!dev/null|tmp/)[\w.-]+/)")
-_UNFILLED = re.compile(r"\$_{2,}|^\.\.\.$|…|path/to/|^\[[a-z -]+\]$")
+_OUTSIDE = lazy(r"(?:--?[\w-]+=)?(?:~|\$\{?HOME|[A-Za-z]:\\|/(?!dev/null|tmp/)[\w.-]+/)")
+_UNFILLED = lazy(r"\$_{2,}|^\.\.\.$|…|path/to/|^\[[a-z -]+\]$")
 
 
 def verify_commands(reading: Reading) -> list[str]:

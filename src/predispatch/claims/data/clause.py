@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
@@ -15,6 +14,7 @@ from predispatch.claims.data.topics import Topic, with_topics
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 from predispatch.ground.data.formats import BINARY, DOCUMENTS, format_of
 from predispatch.ground.data.readers import tables_of
 from predispatch.ground.data.table import Table
@@ -27,7 +27,7 @@ _PART = rf"\b(?:table|sheet|tab) ({NAME})|({NAME}) (?:table|sheet|tab)\b"
 _NOT_THE_FILE = r" (?:\w+ )?(?:output|result|report|response|copy|version|string|argument|option|flag)\b"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Clause:
     phrase: Phrase
     topic: Topic
@@ -99,7 +99,7 @@ class Clause:
         return {"line": sentence.line, "quote": sentence.quote, "intent": Intent.HEDGED if hedged else intent}
 
 
-@dataclass(frozen=True)
+@frozen
 class Said:
     """A match in a clause, and the files that it is about."""
 

@@ -1,9 +1,9 @@
 """Claims about data. Unless a kind says otherwise, `subject` is the file."""
 
-from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 
 Bound = Literal["exactly", "about", "at least", "at most"]
 ValueType = Literal["integer", "number", "text", "date", "iso date", "boolean"]
@@ -12,14 +12,14 @@ ValueType = Literal["integer", "number", "text", "date", "iso date", "boolean"]
 Readings = tuple[Claim, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class InputClaim(Claim):
     """The data file `subject` is there to be read."""
 
     kind: ClassVar[str] = "input"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class FolderClaim(Claim):
     """The folder `subject` holds `files`, and no others if `exact`; or it holds `count` files that match `pattern`."""
 
@@ -32,7 +32,7 @@ class FolderClaim(Claim):
     pattern: str = "*"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class EncodingClaim(Claim):
     """The file is in `encoding`, and has or lacks a byte order mark by `bom`."""
 
@@ -42,7 +42,7 @@ class EncodingClaim(Claim):
     bom: bool | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SeparatorClaim(Claim):
     """The character `separator` stands between the file's cells."""
 
@@ -51,7 +51,7 @@ class SeparatorClaim(Claim):
     separator: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class KeysClaim(Claim):
     """A JSON, YAML or TOML file has `keys`, which may be dotted, at `level` or else inside the key `under`.
 
@@ -66,7 +66,7 @@ class KeysClaim(Claim):
     top: Literal["object", "array"] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SampleClaim(Claim):
     """A JSON, YAML or TOML file, or at the level `record` a part of it, has the structure of the JSON in `sample`."""
 
@@ -76,14 +76,14 @@ class SampleClaim(Claim):
     level: Literal["top", "record", "any"] = "top"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class TableClaim(Claim):
     """A claim about rows and columns. `table` picks a sheet, a database's table, or the key that records are under."""
 
     table: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class HeaderClaim(TableClaim):
     """The file has a header, on line `at` if that is given. With `present = false`, it has none."""
 
@@ -93,7 +93,7 @@ class HeaderClaim(TableClaim):
     at: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ColumnsClaim(TableClaim):
     """The file has `columns`: no others if `exact`, in that order if `ordered`, and `count` of them in all."""
 
@@ -105,7 +105,7 @@ class ColumnsClaim(TableClaim):
     count: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RowsClaim(TableClaim):
     """The file has `count` rows of data, or with `column` that many distinct values in it."""
 
@@ -117,7 +117,7 @@ class RowsClaim(TableClaim):
     lines: bool = False  # the count may take in the header and whatever else is not data
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NullsClaim(TableClaim):
     """Missing values, in `column` or anywhere, are written as one of `markers`. With no markers, none is missing."""
 
@@ -127,7 +127,7 @@ class NullsClaim(TableClaim):
     column: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ValuesClaim(TableClaim):
     """`column` has each of `values`, or only those if `exact`. Its values are of `type`, from `least` to `most`."""
 
@@ -141,7 +141,7 @@ class ValuesClaim(TableClaim):
     most: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DecimalClaim(TableClaim):
     """Fractions, in `column` or anywhere, are written with the decimal mark `mark`."""
 
@@ -151,7 +151,7 @@ class DecimalClaim(TableClaim):
     column: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class UniqueClaim(TableClaim):
     """No two rows agree in all of `columns`."""
 
@@ -160,7 +160,7 @@ class UniqueClaim(TableClaim):
     columns: tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class LayoutClaim(TableClaim):
     """The file is `long` or `wide`. A wide one has a column for each `by`, such as each year."""
 
@@ -170,7 +170,7 @@ class LayoutClaim(TableClaim):
     by: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class GridClaim(TableClaim):
     """Every combination of the values of `columns` has a row. By default they are the columns of the file's key."""
 
@@ -179,7 +179,7 @@ class GridClaim(TableClaim):
     columns: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class JoinClaim(TableClaim):
     """The file joins the file `other` on `columns`, called `other_columns` there. If `covered`, every row matches."""
 
@@ -191,7 +191,7 @@ class JoinClaim(TableClaim):
     covered: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DisjointClaim(TableClaim):
     """The file and the file `other` share no value of the key `columns`, so both can be loaded into `target`."""
 
@@ -202,7 +202,7 @@ class DisjointClaim(TableClaim):
     target: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SqlClaim(Claim):
     """As the migrations add up, the table `subject` has `columns`, each of `type` and `nullable` if those are given."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.claims.data import stance
 from predispatch.claims.data.clause import Clause, clauses_of, compiled
@@ -10,6 +10,7 @@ from predispatch.claims.data.kinds import DisjointClaim, Readings
 from predispatch.claims.data.names import list_at
 from predispatch.claims.data.tokens import FILE, NAME, PATH, is_data
 from predispatch.claims.reading import Reading
+from predispatch.core.records import frozen
 
 _VERB = (
     r"\b(?:load|insert|upsert|import|ingest|append|merg|combin|stor|writ|put|add|go|feed|fed|land|read|copy|copie"
@@ -52,7 +53,7 @@ _APART = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Load:
     path: str
     target: str  # "" for one that has no name

@@ -9,6 +9,7 @@ from predispatch.claims.data.kinds import KeysClaim, Readings, SampleClaim
 from predispatch.claims.data.names import column_like, list_at, quoted_names, real_columns
 from predispatch.claims.data.tokens import FILE, NAME, NAMES, NUMBER
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 
 _KEY = r"(?:keys?|fields?|propert(?:y|ies)|members?|attributes?|columns?)"
 _HOLDER = r"(?:arrays?|lists?|objects?|envelope|wrapper|mapping|section|block)"
@@ -19,11 +20,11 @@ _HAS = (
     r"|consists? of)"
 )
 _RECORDS = r"(?:records|entries|elements|items|objects|rows|lines|dicts)"
-_NOT_NAMES = re.compile(
+_NOT_NAMES = lazy(
     r"json|yaml|toml|single|same|one|top-level|root|outer|nested|string|separate|own|first|plain|bare|flat|the|an?"
     r"|\w+ed"
 )
-_SUBSCRIPTS = re.compile(r"""\[["']([^"']+)["']\]""")
+_SUBSCRIPTS = lazy(r"""\[["']([^"']+)["']\]""")
 
 
 def nesting(clause: Clause) -> Iterator[Readings]:

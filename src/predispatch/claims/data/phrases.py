@@ -5,30 +5,32 @@ A list or a table of columns is written out as the sentence that it stands for.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, takewhile
 
 from predispatch.claims.data.tokens import FILE, NAME, PATH, Lexicon, is_data, tokenised
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.globs import is_glob
 from predispatch.ground.tree import Kind
 from predispatch.packet.block import Block, Shape
 
 _MOST_FILES = 50
 _LONGEST = 1500
-_BREAK = re.compile(
+_BREAK = lazy(
     rf"; |,? (?:but|whereas|while|although|though|because|since) |, so (?:that )?"
     rf"|,? and (?=(?:it|its|they|their|there)\b|{FILE} (?:is|has|uses|holds|contains)\b)|, and (?=each|every)"
 )
-_ENTRY = re.compile(rf"({NAME}|{FILE}|{PATH}|[A-Za-z]\w*)(?:$|[.,;]$|(?:[:,] | [-–—] | (?=\())(.*))")
-_OF_COLUMNS = re.compile(r"\b(?:columns?|fields?|headers?|keys|schema|variables|attributes|properties)\b", re.I)
-_NAME_COLUMN = re.compile(r"(?:(?:source|input|csv|raw|json|file) )?(?:column|field|key|variable|header)(?: name)?s?")
-_SHOWS_ROWS = re.compile(r"looks? like|first (?:\w+ )?(?:rows|lines)|\b(?:sample|excerpt|begins|starts)\b", re.I)
+_ENTRY = lazy(rf"({NAME}|{FILE}|{PATH}|[A-Za-z]\w*)(?:$|[.,;]$|(?:[:,] | [-–—] | (?=\())(.*))")
+_OF_COLUMNS = lazy(r"\b(?:columns?|fields?|headers?|keys|schema|variables|attributes|properties)\b", re.I)
+_NAME_COLUMN = lazy(r"(?:(?:source|input|csv|raw|json|file) )?(?:column|field|key|variable|header)(?: name)?s?")
+_SHOWS_ROWS = lazy(r"looks? like|first (?:\w+ )?(?:rows|lines)|\b(?:sample|excerpt|begins|starts)\b", re.I)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Phrase:
     text: str
     sentence: Sentence

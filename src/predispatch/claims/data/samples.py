@@ -20,6 +20,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.ground.data.cells import Sort, sort_of
 from predispatch.ground.data.delimited import find_separator, sample_rows
 from predispatch.ground.data.document import parse_document
@@ -37,10 +38,8 @@ _RECORD = (
     r"\b(?:each|every|one|an?|first|single|typical|sample|example|per) (?:\w+ )?(?:record|entry|element|item|row|line"
     r"|object)\b|\b(?:records|entries|rows|lines|items) (?:look|are shaped|have)"
 )
-_CALL = re.compile(
-    r"""\b(?:read_csv|read_table|scan_csv|open)\(\s*+["']([^"'\n]++)["']((?:[^()]|\([^()]*+\)){0,600})"""
-)
-_ARGUMENT = re.compile(
+_CALL = lazy(r"""\b(?:read_csv|read_table|scan_csv|open)\(\s*+["']([^"'\n]++)["']((?:[^()]|\([^()]*+\)){0,600})""")
+_ARGUMENT = lazy(
     r"""\b(sep|delimiter|separator|encoding|decimal|usecols|header) ?= ?(?:r?["']([^"']*)["']|(\[[^\]]*\]|None))"""
 )
 

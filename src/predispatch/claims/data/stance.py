@@ -1,11 +1,10 @@
 """Whether some words state a fact about the data as it is, rather than deny one, suppose one or describe the output."""
 
-import re
-
 from predispatch.claims.data.tokens import NAME
+from predispatch.core.patterns import lazy
 
 _READS = r"read|pars|handl|expect|find|see|skip|treat|decod|open|load|cope|deal|account|pass|split|join|look|unwrap"
-_SUPPOSES = re.compile(
+_SUPPOSES = lazy(
     rf"\b(?:if|unless|whether|in case|suppose|when(?:ever)?(?! (?:you )?(?:{_READS}))|once|after \w+ing|afterwards"
     r"|may|might|could|would|can(?:not)?(?! be read)|sometimes|some|others?|another|future|older|earlier"
     r"|previous(?:ly)?"
@@ -15,16 +14,16 @@ _SUPPOSES = re.compile(
     r"|(?:also|either) (?:accept|support|handle)\w*|supports?|accepts?|fall(?:s|ing)? ?back|defaults?|fixtures?|mock\w*"
     r"|tests? (?:that|for|with|case))\b"
 )
-_DENIES = re.compile(
+_DENIES = lazy(
     r"(?:\b(?:not|no|never|neither|nor|none|without|lacks?|instead of|rather than|as opposed to|nothing)\b|n't\b)"
     r"(?:(?!\band\b)[^,:;()—–]){0,70}$"
 )
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = lazy(
     r"\w*(?: \w+){0,3}? (?:(?:is|are|does|do|will|would|can) ?(?:not|never|n't)|fails?|breaks?"
     r"|(?:will|would) (?:fail|break)"
     r"|(?:is|are|would be) (?:wrong|absent|unnecessary))\b"
 )
-_MUST = re.compile(
+_MUST = lazy(
     rf"\b(?:will|shall|should|must|needs? to|ha(?:s|ve) to|(?:is|are) to|going to)\b"
     rf"(?! (?:\w+ )?(?:{_READS}|us(?:e|ing) the|sum|tak|select|filter|group|replac|convert))"
 )
@@ -33,7 +32,7 @@ _MAKE = (
     "|export|store|append|expose|define|make|give|put|rename|pivot|reshape|melt|unpivot|re-?encode|name|call|format"
     "|display|show|present|log|send|plot|fill|pad|aggregate|collapse|reduce|flatten|wrap|serve|set|ensure|keep(?= one)"
 )
-_MAKES = re.compile(
+_MAKES = lazy(
     rf"(?:^|[:,(] ?|\b(?:and|then|to|must|should|will|also|now|first|finally|please|we|you) )(?:{_MAKE})\b(?!:"
     rf"| (?:is|are)\b)"
     r"(?! (?:an? |the )?(?:\w+ ){0,2}?(?:loader|parser|reader|importer|function|script|module|class|code|sure)\b)"
@@ -46,11 +45,11 @@ _MAKES = re.compile(
     r"|to(?= $)|to (?:an?|one)(?! decimal)|pivoted|reshaped|converted|cleaned|normali[sz]ed|merged|joined|combined"
     r"|final)\b"
 )
-_DOUBTS = re.compile(
+_DOUBTS = lazy(
     r"\b(?:probably|likely|presumably|apparently|perhaps|maybe|seems?|appears? to|i (?:think|believe)|tbd)\b|\?"
 )
-_ILLUSTRATES = re.compile(r"\b(?:e\.g|for (?:example|instance)|such as|like)\b[^)]{0,60}$")
-_CODE = re.compile(
+_ILLUSTRATES = lazy(r"\b(?:e\.g|for (?:example|instance)|such as|like)\b[^)]{0,60}$")
+_CODE = lazy(
     r"\b(?:(?:data)?class(?:es)?|models?|types?|structs?|interfaces?|endpoints?|api|tests?|flags?|options?|arguments?"
     r"|parameters?|methods?|constants?|views?|database|db|instances?|tuples?|charts?|pages?|logs?|errors?|messages?)\b"
     rf"|\btable {NAME}|{NAME} (?:table|class|object)\b|^(?:each|every|an?) {NAME} (?:has|holds|carries) {NAME}"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from predispatch.claims.mentions import Mention
 from predispatch.claims.sentences import Sentence
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.ground.data.formats import format_of
 
@@ -26,10 +27,8 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve th
 _NUMBER_WORDS = {word: at for at, word in enumerate(f"{_SMALL} seventeen eighteen nineteen twenty".split())}
 NUMBER = rf"(?<![\w.,-])(?:\d{{1,3}}(?:[, ]\d{{3}}){{1,4}}|\d{{1,12}}|{'|'.join(_NUMBER_WORDS)})(?![\w-]|[.,]\d)"
 
-_QUOTED = re.compile(
-    r"""(?<!\w)(?:"([^"¤]{0,60})"|“([^”¤]{0,60})”|['‘]([^'’¤]{1,40})['’])(?!\w)|(?<= )(;)(?=[ .)]|$)"""
-)
-_RESERVED = re.compile(f"[{chr(_NAMES)}-{chr(_END)}]")
+_QUOTED = lazy(r"""(?<!\w)(?:"([^"¤]{0,60})"|“([^”¤]{0,60})”|['‘]([^'’¤]{1,40})['’])(?!\w)|(?<= )(;)(?=[ .)]|$)""")
+_RESERVED = lazy(f"[{chr(_NAMES)}-{chr(_END)}]")
 _LOOSE_TEXT = words("txt dat")
 
 

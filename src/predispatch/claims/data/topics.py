@@ -9,6 +9,8 @@ from predispatch.claims.data.phrases import Phrase
 from predispatch.claims.data.stance import of_output
 from predispatch.claims.data.tokens import FILE, NAME, PATH, Lexicon
 from predispatch.claims.reading import Reading
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.data.formats import DOCUMENTS, format_of
 from predispatch.packet.block import Block, Shape
 
@@ -16,15 +18,13 @@ _NOUN = (
     r"(?:files?|csvs?|tsvs?|json|jsonl|yaml|toml|data ?sets?|data|exports?|extracts?|sheet|workbook|document|payload"
     r"|dump)"
 )
-_INPUT = re.compile(
-    r"\b(?:the|this|that|both|each) (?:input|source|raw|original)s?\b(?! (?:code|tree))|^(?:input|source)\b"
-)
-_THE_FILE = re.compile(rf"\b(?:the|this|that|both|each|these|all|every|either)(?: the| two| three| same)? {_NOUN}\b")
-_ALL = re.compile(
+_INPUT = lazy(r"\b(?:the|this|that|both|each) (?:input|source|raw|original)s?\b(?! (?:code|tree))|^(?:input|source)\b")
+_THE_FILE = lazy(rf"\b(?:the|this|that|both|each|these|all|every|either)(?: the| two| three| same)? {_NOUN}\b")
+_ALL = lazy(
     r"\b(?:both|they|their|each (?:file|csv|one|of)|every (?:file|csv)|all (?:\w+ ){0,2}?(?:files|csvs)"
     r"|all (?:of them|three|four)|the (?:\w+ )?(?:files|csvs|two))\b"
 )
-_ITS_PARTS = re.compile(
+_ITS_PARTS = lazy(
     r"\b(?:its?|they|their|them|both|rows?|records?|entry|entries|items?|elements?|objects?|lines?|columns?|fields?"
     r"|cells?"
     r"|values?|numbers?|figures|amounts|decimals?|headers?|encod\w+|separators?|delimiters?|top[- ]level|root|envelope"
@@ -32,15 +32,15 @@ _ITS_PARTS = re.compile(
     r"|replace|sum|take|keep|filter|select|read|parse|open|decode|skip|unwrap|iterate|treat|join|split|every|each|bom|byte.order)\b"
     rf"|^(?:the )?{NAME}"
 )
-_OF_OUTPUT = re.compile(
+_OF_OUTPUT = lazy(
     r"\b(?:outputs?|results?|target|destination|deliverables?|acceptance|verif\w+|tests?|done|expected|returns?|api"
     r"|after)\b"
 )
-_ORDINAL = re.compile(rf"\b[Tt]he (?:(former|latter)|(first|second)(?: (?:{_NOUN}|one)\b|(?= (?:is|has|uses)\b)))")
-_BY_STEM = re.compile(rf"\b[Tt]he ([\w-]+)(?: [a-z]+)?? (?i:{_NOUN})\b(?! {FILE})")
+_ORDINAL = lazy(rf"\b[Tt]he (?:(former|latter)|(first|second)(?: (?:{_NOUN}|one)\b|(?= (?:is|has|uses)\b)))")
+_BY_STEM = lazy(rf"\b[Tt]he ([\w-]+)(?: [a-z]+)?? (?i:{_NOUN})\b(?! {FILE})")
 
 
-@dataclass(frozen=True)
+@frozen
 class Topic:
     paths: tuple[str, ...] = ()
     each: bool = True  # it speaks of all of them, rather than of one
@@ -164,13 +164,13 @@ def is_written(reading: Reading, path: str) -> bool:
     return not any(each.stance.action for each in mentions) and any(commanded)
 
 
-_WRITES = re.compile(
+_WRITES = lazy(
     r"\b(?:re-?save|re-?encode|regenerate|re-?export|overwrite|rewrite|reformat|normali[sz]e|clean|sort|de-?duplicate"
     r"|(?:writ|sav|export|dump|append|output|emit)\w* (?:\S+ ){0,8}?(?:to|as|into)|(?:produc|generat|writ)(?:es?|ing))"
     r"(?: the)?(?: file)?\s+$"
 )
-_INTO_ANOTHER = re.compile(r" (?:in)?to (?:an? )?(?:parquet|json|sqlite|table|list|dict|data ?frame|records|¤)")
-_ONLY_READS = re.compile(
+_INTO_ANOTHER = lazy(r" (?:in)?to (?:an? )?(?:parquet|json|sqlite|table|list|dict|data ?frame|records|¤)")
+_ONLY_READS = lazy(
     r"\b(?:loader|parser|reader|importer|reads?|reading|loads?|loading|pars(?:es?|ing)"
     r"|ingest\w*)\b(?:(?!\b(?:to|into)\b).)*$"
     r"|\b(?:insert|store|put|copy|extract|port"

@@ -1,12 +1,12 @@
 """Claims about the names in code."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NameClaim(Claim):
     """The name `subject`, such as `load` or `Station.datum`, exists, or by its `intent` is absent or is to be created.
 
@@ -19,7 +19,7 @@ class NameClaim(Claim):
     at: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ConstantClaim(Claim):
     """The constant `subject`, in the file `path` if that is given, has `value`, written as in the code."""
 
@@ -29,7 +29,7 @@ class ConstantClaim(Claim):
     path: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SignatureClaim(Claim):
     """The function `subject`, in the file `path` if that is given, has these `parameters`, by name and in order."""
 
@@ -39,7 +39,7 @@ class SignatureClaim(Claim):
     path: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NoWriteClaim(Claim):
     """The Python function `subject`, in the file `path` if that is given, writes to no file, database or network."""
 

@@ -3,29 +3,30 @@
 import re
 
 from predispatch.claims.names.tokens import FIELD_NOUN, NOUN
+from predispatch.core.patterns import lazy
 
 _ASIDE = r"(?:\([^()¤]{0,60}\) ?)?"
-JOINED = re.compile(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))(?: an?)?")
+JOINED = lazy(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))(?: an?)?")
 
 _STATE = r"defined|declared|implemented|located|found|lives?|sits?|resides?|exists?|exported|starts?|starting|begins?"
-_NAME_TO_PLACE = re.compile(
+_NAME_TO_PLACE = lazy(
     rf"(?:(?:\w+ )?{NOUN} ?)?{_ASIDE}(?P<mark>[(,—–:|@-] ?)?(?:(?:which|that) )?(?P<is>(?:is|are) )?"
     rf"(?:(?:already|currently|also|only) )*(?:(?P<state>{_STATE}|called|used|ends?|ending) ?)?"
     r"(?P<place>in|at|on|from|inside|to|into|after|see|around|near)?(?: ?(?:around|about|approximately|roughly|near))?"
     r"(?: the)?(?: (?:file|module))? ?[~(]?"
 )
-_PLACE_TO_NAME = re.compile(
+_PLACE_TO_NAME = lazy(
     r"\)? ?(?:(?P<mark>[(—–:→,-]|--|'s)|(?:(?:already|currently) )?"
     r"(?P<state>defines|declares|exports|exposes|has|contains|holds|provides|implements|is))"
     rf"(?: ?(?:in|inside|update|modify|change|extend|fix|refactor|edit)\b)?(?: ?(?:the"
     rf"|an?)\b)?(?: ?existing)?(?: ?{NOUN})?"
 )
-_FILE_TO_LINE = re.compile(r"[,(]? ?\(?(?:(?:starting|currently) )?(?:(?:at|on) ?)?(?:around|about|near)? ?~?")
+_FILE_TO_LINE = lazy(r"[,(]? ?\(?(?:(?:starting|currently) )?(?:(?:at|on) ?)?(?:around|about|near)? ?~?")
 
 _DETERMINER = r"(?: (?:the|a|an|its|our|each|every|both|two|three|new|existing|typed|frozen|shared|following|own))*"
 _MODAL = r"(?:(?:must|should|shall|will|now|also|already|always|both|all|can|still|only|needs? to|has to|have to) )*"
 _MEMBER_NOUN = rf"(?:{FIELD_NOUN}|methods?|values?)"
-_MEMBER_TO_TYPE = re.compile(
+_MEMBER_TO_TYPE = lazy(
     rf"(?:{_MEMBER_NOUN} ?)?{_ASIDE}(?:, )?(?:(?:which|that|as) )?{_MODAL}"
     rf"(?:(?:is|are|be|comes?|coming|lives?|exists?|appears?|becomes?) {_MODAL})?"
     r"(?:(?:\w+ly )?(?:read|set|taken|drawn|found|present|available|configurable|\w{3,}ed)(?: \w+ly)? )?"
@@ -33,7 +34,7 @@ _MEMBER_TO_TYPE = re.compile(
     rf"|(?:provided|supplied|carried|held|defined|declared|exposed) by)"
     rf"{_DETERMINER}(?: (?:\w+ )?(?:config(?:uration)?|settings|type|class|struct|model|dataclass|interface))?[ ,(]*"
 )
-_TYPE_TO_MEMBER = re.compile(
+_TYPE_TO_MEMBER = lazy(
     rf"(?:(?:{NOUN}|config|object|instance) ?)?(?:\([^()]{{0,60}}\) ?|(?:in|at) ¤,? ?)?(?:,? ?(?:which|that) )?{_MODAL}"
     r"(?:(?P<verb>ha(?:s|ve)|carr(?:y|ies)|(?:expose|gain|include|declare|define|hold|provide|contain|get|need|grow"
     r"|offer|support|accept|store|lack)s?(?: no)?|suppl(?:y|ies)|(?:is |be )?extended with|with|'s?)"

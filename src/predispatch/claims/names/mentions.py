@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.claims import cues
 from predispatch.claims.citations import Citation, find_citations
@@ -14,14 +14,16 @@ from predispatch.claims.names.tokens import NOUN, NameToken, bare_names, is_code
 from predispatch.claims.names.use import MAKING, Use, may_make, use_of
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span, blank, plain
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.footprint import unrecorded
 
 # More names than this in one sentence are data, not prose.
 _MOST = 80
-_TELLS = re.compile(r"¤\)? (?:defines|declares|exports|provides|implements)\b[a-z ]{0,30}$")
+_TELLS = lazy(r"¤\)? (?:defines|declares|exports|provides|implements)\b[a-z ]{0,30}$")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Named:
     sentence: Sentence  # with its names and paths masked
     token: NameToken

@@ -1,27 +1,28 @@
 """What a sentence says that a function takes."""
 
 import re
-from dataclasses import dataclass
 
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.use import Use
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 _NOUN = r"(?:keyword |positional |optional |required )*(?:argument|parameter|kwarg|keyword|arg|param)s?"
-_TAKES = re.compile(
+_TAKES = lazy(
     r"(?: function| method)?(?: (?:in|from) `[^`]++`| \(`[^`]++`\))?,?(?: which)?(?: already| currently| must| should"
     r"| now| also)*"
     r" (?:takes?|accepts?|expects?|has|gains?) (?P<rest>.*)"
 )
-_COUNTED = re.compile(rf"(?:exactly |only )?({'|'.join(_COUNTS)}|a single|\d) (?:argument|parameter)s?\b")
-_LISTED = re.compile(
+_COUNTED = lazy(rf"(?:exactly |only )?({'|'.join(_COUNTS)}|a single|\d) (?:argument|parameter)s?\b")
+_LISTED = lazy(
     rf"(?:(?:an?|the|new|optional|both) ){{0,4}}(?P<first>{_NOUN},? )?"
     rf"(?P<names>`[a-z_]\w*+[^`(.]*+`(?:(?:,|,? and)(?: an?)? `[a-z_]\w*+[^`(.]*+`)*+)(?P<last> (?:{_NOUN}|flag))?"
 )
 _TYPES = ("str", "int", "float", "bool", "list", "dict", "bytes", "string", "number", "boolean", "tuple", "set")
 
 
-@dataclass(frozen=True)
+@frozen
 class Takes:
     arguments: tuple[str, ...] = ()  # as written between the brackets
     whole: bool = False  # given as the signature, so nothing is left out

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 
 from predispatch.claims.citations import Citation
@@ -11,6 +11,7 @@ from predispatch.claims.names import links
 from predispatch.claims.names.tokens import NameToken
 from predispatch.claims.names.use import Use
 from predispatch.claims.sentences import Sentence, plain
+from predispatch.core.records import frozen
 
 
 class Anchor(StrEnum):
@@ -21,7 +22,7 @@ class Anchor(StrEnum):
     END = "end"
 
 
-@dataclass(frozen=True)
+@frozen
 class Whereabouts:
     file: Mention | None = None
     said: bool = False  # the name is said to be in that file now, rather than just spoken of with it

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from predispatch.claims.file_names import has_file_name
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 
 TYPE_NOUN = r"(?:class|dataclass|struct|interface|enum|trait|protocol|type|model|schema)(?:e?s)?"
@@ -15,24 +16,22 @@ NOUN = rf"(?:{TYPE_NOUN}|{CALL_NOUN}|{FIELD_NOUN}|(?:constant|component|service|
 
 _ID = r"[^\W\d]\w{0,120}+"
 _DOTTED = rf"{_ID}(?:(?:\.|::|#){_ID}){{0,8}}+"
-_SPAN = re.compile(
+_SPAN = lazy(
     r"(?:\w++(?:, \w++)? :?= (?=(?:await |new )?[\w.:]++\())?(?:(?:export|pub|async|static|private|new|await) )*+"
     r"(?P<keyword>(?:def|function|func|fn|class|struct|interface|enum|type|trait|const|let|var) )?"
     rf"(?:\((?:\w++ )?\*?(?P<receiver>\w++)\)[ .])?[@.&*]?(?P<name>{_DOTTED})(?:<[^()]{{0,80}}>)?(?P<rest>.*)"
 )
-_REST = re.compile(
-    r"\??(?:: ?[^=]{1,120}?| [\w.*\[\]]{2,40}(?= ?=))?(?: ?==? ?(?P<value>.{1,200}?))?;?| ?\{(?P<fields>.*)\}"
-)
-_BARE = re.compile(rf"(?<![\w/.@$#<\\-])(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])")
-_CODE_LIKE = re.compile(
+_REST = lazy(r"\??(?:: ?[^=]{1,120}?| [\w.*\[\]]{2,40}(?= ?=))?(?: ?==? ?(?P<value>.{1,200}?))?;?| ?\{(?P<fields>.*)\}")
+_BARE = lazy(rf"(?<![\w/.@$#<\\-])(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])")
+_CODE_LIKE = lazy(
     r"[^\W_]_++[^\W_]|^_[a-z]|[a-z]\d*+[A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
 )
-_CALLED_A_TYPE = re.compile(r" (?:class|dataclass|struct|interface|enum|trait)\b")
+_CALLED_A_TYPE = lazy(r" (?:class|dataclass|struct|interface|enum|trait)\b")
 _LITERALS = words("true false none null nil undefined self this cls")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
-@dataclass(frozen=True)
+@frozen
 class NameToken:
     start: int
     end: int

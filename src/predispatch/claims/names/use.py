@@ -6,6 +6,7 @@ from enum import StrEnum
 from predispatch.claims import cues
 from predispatch.claims.names.tokens import NOUN, NameToken
 from predispatch.claims.sentences import Sentence, plain_text
+from predispatch.core.patterns import lazy
 
 
 class Use(StrEnum):
@@ -79,21 +80,21 @@ _AFTER = (
         Use.EXISTING,
     ),
 )
-_BEFORE_CUES = tuple((re.compile(pattern), use) for pattern, use in _BEFORE)
-_AFTER_CUES = tuple((re.compile(pattern), use) for pattern, use in _AFTER)
+_BEFORE_CUES = tuple((lazy(pattern), use) for pattern, use in _BEFORE)
+_AFTER_CUES = tuple((lazy(pattern), use) for pattern, use in _AFTER)
 # "Update `retry_limit` docs" is about the docs.
-_OWN_SAKE = re.compile(
+_OWN_SAKE = lazy(
     rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which"
     rf"|if|when|is|are|into|instead|before"
     r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged)\b"
 )
-_MAY_MAKE = re.compile(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
-_NO_CLAIMS = re.compile(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
-_BESIDE = re.compile(
+_MAY_MAKE = lazy(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
+_NO_CLAIMS = lazy(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
+_BESIDE = lazy(
     rf"{_CLAUSE}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
     rf"|(?:logic|handling|check|call) in)(?: the)?$"
 )
-_OR_MAKE = re.compile(
+_OR_MAKE = lazy(
     r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\band add it\b|\bif (?:\S+ ){0,3}not\b"
 )
 

@@ -1,16 +1,18 @@
 """The value that a sentence gives a constant."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.use import Use
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 
 _VALUE = (
     r"(?P<value>`[^`]{1,200}`|\"[^\"]{0,200}\"|0[xob]\w++|-?\d[\d_]*+(?:,\d{3})*+(?:\.\d++)?|true\b"
     r"|false\b)(?P<unit> ?[a-z%]++)?"
 )
-_STATED = re.compile(
+_STATED = lazy(
     r"(?: constant)?(?: (?:in|at|from) (?:`[^`]++`|\S{0,200}\.[a-z]\S{0,200}+)"
     r"| \((?:`[^`]++`|[^\s()]{0,200}\.[a-z]\S{0,200})\))?,? ?(?:which )?"
     r"(?P<link>(?:(?:is|are) )?(?:currently|already|still|now|today) (?:is |set to |equals )?|is (?:set to |fixed at )?"
@@ -20,12 +22,12 @@ _STATED = re.compile(
     rf"|\((?:currently |now |value |default:? |= ?)?){_VALUE}",
     re.I,
 )
-_NOW = re.compile(r"current|already|still|today|from")
-_SETS = re.compile(r"\b(?:set|sets|setting|make|with|when|if|pass|to|export|override|use|using|so|ensure)\b")
+_NOW = lazy(r"current|already|still|today|from")
+_SETS = lazy(r"\b(?:set|sets|setting|make|with|when|if|pass|to|export|override|use|using|so|ensure)\b")
 _WORDS = ("in", "to", "and", "by", "so", "at", "for", "as", "which", "but", "today", "now", "on")
 
 
-@dataclass(frozen=True)
+@frozen
 class Value:
     text: str
     unit: str = ""

@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 
 
@@ -28,7 +29,7 @@ _MARKERS = words("na n/a n.a. #n/a nan null none nil \\n - -- – — . .. ... �
 _UNIT = r"(?:[€$£¥%] ?)?"
 _GROUP = "[ '’\u00a0\u202f]"
 _SHAPES = [
-    (sort, re.compile(rf"\(?[-+−]?{_UNIT}-?(?:{pattern})(?:[ \u00a0]?[€$£¥%])?\)?"))
+    (sort, lazy(rf"\(?[-+−]?{_UNIT}-?(?:{pattern})(?:[ \u00a0]?[€$£¥%])?\)?"))
     for sort, pattern in (
         (Sort.POINT_OR_GROUP, r"[1-9]\d{0,2}\.\d{3}"),
         (Sort.COMMA_OR_GROUP, r"[1-9]\d{0,2},\d{3}"),
@@ -37,7 +38,7 @@ _SHAPES = [
         (Sort.COMMA, rf"(?:\d++|\d{{1,3}}(?:(?:\.|{_GROUP})\d{{3}})++),\d++(?:[eE][-+]?\d++)?"),
     )
 ]
-_DATE = re.compile(
+_DATE = lazy(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}"
     r"|[A-Za-z]{3,9} \d\d?, \d{4})(?:[T ]\d\d?:\d\d[\w:.+ -]{0,24})?|\d{4}-\d\d"
 )

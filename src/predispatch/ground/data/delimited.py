@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from predispatch.core.patterns import lazy
 from predispatch.ground.data.cells import Sort, sort_of
 from predispatch.ground.data.formats import Ambiguous, Format, data_extension
 from predispatch.ground.data.header import SAMPLE_ROWS, body_rows, find_header
@@ -15,7 +16,7 @@ from predispatch.ground.view import Ground
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _SAMPLE_CHARACTERS = 2**20
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.I)
+_EXCEL_HINT = lazy(r'"?sep=(.)"?[,;\t]*\n?', re.I)
 
 
 def read_delimited(ground: Ground, path: str) -> Table:

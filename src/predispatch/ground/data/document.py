@@ -1,12 +1,12 @@
 """JSON, JSON Lines, YAML and TOML."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
 from predispatch.core.nesting import check_yaml, load_toml
+from predispatch.core.patterns import lazy
 from predispatch.ground.data.formats import Ambiguous, Format, format_of
 from predispatch.ground.data.shape import ITEM, Shape, Steps, spelled
 from predispatch.ground.data.stream import chunks, encoding, text_lines
@@ -15,7 +15,7 @@ from predispatch.ground.view import Ground
 
 # These formats are parsed whole, at about ten times their size in memory. JSON Lines has no such limit.
 DOCUMENT_BYTES = 16 * 2**20
-_JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[\]}])')
+_JSON_EXTRAS = lazy(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|,(?=\s*+[\]}])')
 
 
 def shape_of(ground: Ground, path: str) -> Shape:

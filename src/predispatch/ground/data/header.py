@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from predispatch.core.records import frozen
 from predispatch.core.text import composed
 from predispatch.ground.data.cells import NUMBERS, Sort, sort_of
 from predispatch.ground.data.table import Row
@@ -12,7 +12,7 @@ SAMPLE_ROWS = 200
 _MOST_NOTES = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     line: int
     columns: tuple[str, ...]

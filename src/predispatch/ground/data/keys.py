@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from math import prod
 from typing import TYPE_CHECKING
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 from predispatch.core.text import composed
 from predispatch.ground.data.table import Table
 
@@ -19,7 +19,7 @@ Keyed = tuple[Table, Sequence[int]]  # a table, and the places of its key's colu
 _SHOWN = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class Repeats:
     rows: int
     distinct: int
@@ -27,7 +27,7 @@ class Repeats:
     lines: tuple[int, ...] = ()  # its first and its last
 
 
-@dataclass(frozen=True)
+@frozen
 class Overlap:
     left: int  # distinct keys
     right: int
@@ -36,7 +36,7 @@ class Overlap:
     stray: tuple[Key, int] | None  # the first key that only the left side has
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     sizes: tuple[int, ...]
     filled: int

@@ -3,22 +3,23 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.view import Ground
 
-_HOME = re.compile(r"(?:^|/)(?:[\w-]{0,99}migrat\w{0,99}+|drizzle|changelogs?|ddl|schemas?)(?=/)", re.I)
-_SCHEMA_FILE = re.compile(r"(?:^|/)(?:v?\d[^/]*|(?:[\w-]{0,99}schema|structure|init|tables)[\w-]{0,200}+)\.sql$", re.I)
-_UNDO_FILE = re.compile(r"(?:[/._-](?:down|rollback|undo|revert)\.sql|/U\d[^/]*__[^/]*)$|/(?:down|rollback|revert)/")
-_UNDO_PART = re.compile(r"^--+ ?(?:\+goose down|\+migrate down|migrate:down|down(?: migration)?[ \t]*$)", re.I | re.M)
-_TOKEN = re.compile(
+_HOME = lazy(r"(?:^|/)(?:[\w-]{0,99}migrat\w{0,99}+|drizzle|changelogs?|ddl|schemas?)(?=/)", re.I)
+_SCHEMA_FILE = lazy(r"(?:^|/)(?:v?\d[^/]*|(?:[\w-]{0,99}schema|structure|init|tables)[\w-]{0,200}+)\.sql$", re.I)
+_UNDO_FILE = lazy(r"(?:[/._-](?:down|rollback|undo|revert)\.sql|/U\d[^/]*__[^/]*)$|/(?:down|rollback|revert)/")
+_UNDO_PART = lazy(r"^--+ ?(?:\+goose down|\+migrate down|migrate:down|down(?: migration)?[ \t]*$)", re.I | re.M)
+_TOKEN = lazy(
     r"(?P<comment>--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)|'[^']*+'?|\"[^\"]*+\"?"
     r"|(?P<dollar>\$\w{0,30}\$)(?:(?!(?P=dollar)).)*+(?:(?P=dollar))?|(?P<end>;)",
     re.S,
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Statement:
     path: str
     line: int

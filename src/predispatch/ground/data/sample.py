@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from predispatch.core.patterns import lazy
 from predispatch.ground.data.shape import ITEM, Shape, Steps
 
 ANY = "any"  # the type of a placeholder
 
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|//[^\n]*+|#[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?|<[^<>\n]*+>|[{}\[\]:,]|[^\s{}\[\]:,"']++"""
 )
 _DEEPEST = 100

@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.ground.data.migrations import Statement, migration_sets, statements
 from predispatch.ground.view import Ground
 
-_TABLE_DDL = re.compile(r"(?:create|alter|drop)\s+(?:\w+\s+){0,2}?table\b", re.I)
-_NAMED = re.compile(r"\btable\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?(?:[^\s.(]+\.)?[\"`\[]?(\w+)", re.I)
-_HARMLESS = re.compile(r"\b(?:row\s+level\s+security|owner\s+to|replica\s+identity|(?:en|dis)able\s+trigger)\b", re.I)
+_TABLE_DDL = lazy(r"(?:create|alter|drop)\s+(?:\w+\s+){0,2}?table\b", re.I)
+_NAMED = lazy(r"\btable\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?(?:[^\s.(]+\.)?[\"`\[]?(\w+)", re.I)
+_HARMLESS = lazy(r"\b(?:row\s+level\s+security|owner\s+to|replica\s+identity|(?:en|dis)able\s+trigger)\b", re.I)
 
-_TYPE = re.compile(
+_TYPE = lazy(
     r"\s++(?:(?:set\s+data\s+)?type\s+)?([\w.\"]++(?:\s+(?:precision|varying))?(?:\s*\([^()]*\))?"
     r"(?:\s+with(?:out)?\s+time\s+zone)?(?:\[\])?)",
     re.I,
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class SqlColumn:
     name: str
     type: str

@@ -6,11 +6,11 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from typing import IO, cast
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import encoding_of
 from predispatch.ground.view import Ground
@@ -21,7 +21,7 @@ UNPACKED_RATIO, UNPACKED_FLOOR = 200, 64 * 2**20
 _CHUNK = 2**20
 
 
-@dataclass(frozen=True)
+@frozen
 class Encoding:
     codec: str
     # The first line that is not plain ASCII, or for a Windows encoding the first that is not UTF-8. 0 if none is.

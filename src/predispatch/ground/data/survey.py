@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from predispatch.core.records import frozen
 from predispatch.ground.data.cells import FRACTIONS, NUMBERS, Sort, sort_of
 from predispatch.ground.data.table import Row, Table
 
@@ -60,7 +61,7 @@ class Column:
         self.first.setdefault(sort, (line, cell))
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     rows: int
     columns: tuple[Column, ...]
@@ -87,7 +88,7 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
         size = max(1, min(_BATCH_CHARACTERS // (widest + 1), size * 4))
 
 
-@dataclass(frozen=True)
+@frozen
 class Matches:
     count: int
     line: int = 0

@@ -2,8 +2,8 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Output
 from predispatch.core.text import clip, composed
 from predispatch.ground.data.formats import BINARY, Format
@@ -14,7 +14,7 @@ from predispatch.ground.view import Ground
 Row = tuple[int, list[str]]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Table:
     ground: Ground
     path: str

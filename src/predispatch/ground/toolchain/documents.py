@@ -3,17 +3,18 @@
 import json
 import posixpath
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from predispatch.core.errors import OutOfReach
 from predispatch.core.nesting import check_yaml, load_toml
+from predispatch.core.records import frozen
 from predispatch.ground.view import Ground
 
 _NOT_OURS = frozenset({"node_modules", "vendor", "testdata", "fixtures", "__fixtures__", "site-packages", ".venv"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """Where a script, a target or a dependency is declared."""
 
@@ -21,7 +22,7 @@ class Entry:
     line: int = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     """All the names of one sort that a manifest declares."""
 

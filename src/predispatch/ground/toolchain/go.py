@@ -1,13 +1,12 @@
 """What `go.mod` declares."""
 
-import re
-
+from predispatch.core.patterns import lazy
 from predispatch.ground.toolchain.documents import Entry, Listing
 from predispatch.ground.view import Ground
 
 MANIFEST = "go.mod"
-_REQUIRED = re.compile(r'\s*+(?:require\s++)?"?([\w.~/-]++)"?\s++v\d')
-_MODULE = re.compile(r'module\s++"?([^\s"]++)')
+_REQUIRED = lazy(r'\s*+(?:require\s++)?"?([\w.~/-]++)"?\s++v\d')
+_MODULE = lazy(r'module\s++"?([^\s"]++)')
 
 
 def dependencies(ground: Ground, path: str) -> Listing:

@@ -1,8 +1,7 @@
 """Which linter the project has configured for a path."""
 
-from dataclasses import dataclass
-
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 from predispatch.ground.toolchain.documents import Entry, join
 from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
@@ -10,7 +9,7 @@ from predispatch.ground.view import Ground
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue")
 
 
-@dataclass(frozen=True)
+@frozen
 class Linter:
     command: tuple[str, ...]  # the file's path goes last; status 1 means findings
     suffixes: tuple[str, ...]

@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from predispatch.core.patterns import lazy
 from predispatch.ground.toolchain.documents import Entry, Listing, document, keyed, section, texts
 from predispatch.ground.view import Ground
 
 MANIFEST = "pyproject.toml"
 LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
-_MANIFEST_NAME = re.compile(
+_MANIFEST_NAME = lazy(
     r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|environment\.ya?ml|[\w.-]{0,40}requirements[\w.-]{0,40}\.(?:txt|in)"
 )
-_NAME = re.compile(r"[A-Za-z0-9][\w.-]*+")
-_LISTED = re.compile(r"""(?:^[\s-]*+|["']|#egg=|=\s)([A-Za-z][\w.-]*+)(?=\s*+(?:$|[\["'<>=~!;@#,\\]))""")
+_NAME = lazy(r"[A-Za-z0-9][\w.-]*+")
+_LISTED = lazy(r"""(?:^[\s-]*+|["']|#egg=|=\s)([A-Za-z][\w.-]*+)(?=\s*+(?:$|[\["'<>=~!;@#,\\]))""")
 
 
 def canonical(name: str) -> str:

@@ -1,10 +1,10 @@
 """The targets of make, just and task, with those of the files that they include."""
 
 import posixpath
-import re
 from collections.abc import Callable
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.ground.toolchain.documents import Entry, Listing, document, join, keyed, section, texts
 from predispatch.ground.view import Ground
 
@@ -15,10 +15,10 @@ FILES = {
         f"{stem}{dist}.{end}" for dist in ("", ".dist") for stem in ("Taskfile", "taskfile") for end in ("yml", "yaml")
     ),
 }
-_MAKE_RULE = re.compile(r"([^\s#:=][^#:=]*+)::?(?![:=])")
-_MAKE_INCLUDE = re.compile(r"\s*+[-s]?include\s++([^#]++)")
-_JUST_RECIPE = re.compile(r"(?:alias\s++([\w-]++)\s*+:=|@?([A-Za-z_][\w-]*+)(?![^:]*+:=)[^:]*+:)")
-_JUST_INCLUDE = re.compile(r"""(?:import\??\s++["']([^"']++)|mod\??\s++([\w-]++))""")
+_MAKE_RULE = lazy(r"([^\s#:=][^#:=]*+)::?(?![:=])")
+_MAKE_INCLUDE = lazy(r"\s*+[-s]?include\s++([^#]++)")
+_JUST_RECIPE = lazy(r"(?:alias\s++([\w-]++)\s*+:=|@?([A-Za-z_][\w-]*+)(?![^:]*+:=)[^:]*+:)")
+_JUST_INCLUDE = lazy(r"""(?:import\??\s++["']([^"']++)|mod\??\s++([\w-]++))""")
 _MOST_FILES = 100
 
 

@@ -4,9 +4,9 @@ import posixpath
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 from predispatch.ground.toolchain import cargo, go, node, python, runners
 from predispatch.ground.toolchain.documents import Entry, document, join, own_files, readable, section
 from predispatch.ground.tree import parents
@@ -22,7 +22,7 @@ _TOOLS = {
 _PYTHON_LAUNCHERS = {"uv.lock": "uv run ", "poetry.lock": "poetry run ", "pdm.lock": "pdm run "}
 
 
-@dataclass(frozen=True)
+@frozen
 class Manifest:
     path: str
     tool: str  # python, node, cargo, go, make, just or task
@@ -32,7 +32,7 @@ class Manifest:
         return posixpath.dirname(self.path)
 
 
-@dataclass(frozen=True)
+@frozen
 class SuiteCommand:
     command: str  # to be run in `folder`
     folder: str

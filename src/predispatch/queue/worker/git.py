@@ -3,12 +3,13 @@
 import os
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 import git
 
 from predispatch.core.errors import ServiceError
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 
 # A hook that starts the worker exports these, and they would point every command at the user's own checkout.
@@ -22,7 +23,7 @@ class GitError(ServiceError):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Git:
     """Each call is a process of its own, so threads can share it, which they cannot do with a `git.Repo`."""
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from predispatch.claims.boundary import Boundary
+from predispatch.core.records import frozen
 from predispatch.queue.api import Queue
 from predispatch.queue.database import DatabaseError
 from predispatch.queue.records import Lease, Listing
@@ -17,7 +18,7 @@ from predispatch.queue.worker.branch import Integration, RemoteError
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """A leased packet, with what its work will be held to."""
 
@@ -27,7 +28,7 @@ class Job:
     promises_changes: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """How one attempt ended."""
 
@@ -70,7 +71,7 @@ class Watcher:
         """Nothing can be done for now."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Shift:
     """What all the attempts of one run share."""
 

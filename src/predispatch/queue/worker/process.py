@@ -7,8 +7,9 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from predispatch.core.records import frozen
 
 _GRACE_SECONDS = 3
 _READ_BYTES = 16 * 2**20
@@ -20,7 +21,7 @@ class Stopped(Exception):
     """The worker was interrupted, or lost its lease."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Ended:
     status: int | None  # None if it ran out of time
     output: str

@@ -3,6 +3,7 @@
 import builtins
 import re
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 
 LISTS = words(
@@ -24,7 +25,7 @@ DATACLASSES = frozenset({"dataclass", "define", "frozen", "mutable"})
 # Decorators that add no members to a class.
 KEEPS_MEMBERS = DATACLASSES | {"final", "total_ordering", "runtime_checkable", "unique", "deprecated", "class"}
 
-_MODEL = re.compile(
+_MODEL = lazy(
     r"model_\w+|dict|json|copy|schema|schema_json|parse_obj|parse_raw|parse_file|from_orm|construct|validate|"
     r"update_forward_refs|Config|_\w+"
 )
@@ -38,7 +39,7 @@ _BASES: dict[str, frozenset[str]] = {
     "NamedTuple": frozenset({*dir(tuple), "_replace", "_asdict", "_fields", "_make", "_field_defaults"}),
 }
 # What a mock has. A fixture or a field that is declared with a real type may hold one.
-MOCK = re.compile(r"assert_\w+|return_value|side_effect|call(?:ed|_count|_args\w*)|await_\w+|mock_\w+|reset_mock")
+MOCK = lazy(r"assert_\w+|return_value|side_effect|call(?:ed|_count|_args\w*)|await_\w+|mock_\w+|reset_mock")
 MODELS = frozenset({"pydantic.BaseModel", "pydantic.main.BaseModel", "pydantic.v1.BaseModel"})
 SETTINGS = frozenset({"pydantic.BaseSettings", "pydantic_settings.BaseSettings"})
 

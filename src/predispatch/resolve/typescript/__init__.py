@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from predispatch.core.patterns import lazy
 from predispatch.core.text import words as words
 from predispatch.resolve.evaluate import apply
 from predispatch.resolve.evaluate import returned as returned
@@ -34,7 +35,7 @@ from predispatch.syntax.expressions import Call, Import, Member, Operation, dott
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 
-_ADDS_MEMBERS = re.compile(r"Object\.(?:assign|definePropert\w+)\(this\b(?!\.)")
+_ADDS_MEMBERS = lazy(r"Object\.(?:assign|definePropert\w+)\(this\b(?!\.)")
 
 
 def _is_plain(unit: Unit) -> bool:

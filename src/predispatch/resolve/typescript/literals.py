@@ -1,9 +1,9 @@
 """The type that an object literal is expected to have, whose members its keys must be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from predispatch.core.records import frozen
 from predispatch.resolve.signatures import signatures
 from predispatch.resolve.values import UNKNOWN, Unit, Value, either
 from predispatch.syntax.expressions import Call, Expression, Inline
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     """A key of a literal that is a call's argument, or that is given for an annotation."""
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from predispatch.core.patterns import lazy
 from predispatch.ground.ignore import ignored_by
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
@@ -12,8 +13,8 @@ from predispatch.resolve.manifests import settings, strings, table
 from predispatch.resolve.values import Foreign, Missing, Module, Unknown, Value, either
 
 _SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte")
-_COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_OUTPUT = re.compile(r"(^|/)(?:dist|build|lib|out)(?:/(?:esm|cjs|types|src))?/")
+_COMPILED = lazy(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_OUTPUT = lazy(r"(^|/)(?:dist|build|lib|out)(?:/(?:esm|cjs|types|src))?/")
 _CONFIGS = ("tsconfig.json", "jsconfig.json")
 
 

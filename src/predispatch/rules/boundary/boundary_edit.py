@@ -13,6 +13,7 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Ruling, held, violated
 from predispatch.ground.evidence import presence
 from predispatch.ground.ignore import ignored_by
@@ -24,13 +25,13 @@ from predispatch.rules.names.lookup import definitions
 from predispatch.rules.names.stated import about_the_tree, claim_of
 
 _VERBS = {Action.CREATE: "creates", Action.DELETE: "deletes", Action.MOVE: "moves"}
-_INSTRUCTS = re.compile(r"[\W\d]*+(?:step \d++\W++)?(?:in|update|modify|edit|extend|add|change|remove)\b", re.I)
-_ONLY_USES = re.compile(
+_INSTRUCTS = lazy(r"[\W\d]*+(?:step \d++\W++)?(?:in|update|modify|edit|extend|add|change|remove)\b", re.I)
+_ONLY_USES = lazy(
     r"(?:\b(?:like|similar to|same as|using|via|mirroring|matching|following|calling|that (?:calls|uses))\b[^,;]{0,60}"
     r"|\b(?:with|for|around) (?:the )?¤(?: \w+)?|\([^()]*) (?:in|at|of|from)$"
 )
 # These tell what the finished program does.
-_NOT_A_STEP = re.compile(
+_NOT_A_STEP = lazy(
     r"\b(?:writes|creates|produces|generates|adds|writing|creating|adding|generating|output|save|store|emit)\b[^.;]*$"
 )
 

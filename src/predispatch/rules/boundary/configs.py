@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from predispatch.claims.file_names import is_test
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.values import Type
 from predispatch.rules.case import Case
@@ -14,9 +15,9 @@ from predispatch.rules.names.owners import types_called
 from predispatch.syntax.facts import TYPES
 from predispatch.syntax.languages import language_of, pathspecs
 
-CONFIG_TYPE = re.compile(r"\w*(?:Config|Configuration|Settings|Options)")
+CONFIG_TYPE = lazy(r"\w*(?:Config|Configuration|Settings|Options)")
 
-_DECLARED = re.compile(r"\b(?:class|struct|interface|type) (\w+)")
+_DECLARED = lazy(r"\b(?:class|struct|interface|type) (\w+)")
 
 
 def config_types(case: Case, decided_by: Sequence[str]) -> list[Type]:

@@ -8,6 +8,7 @@ from predispatch.claims.goals import Goal
 from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.names.tokens import NameToken
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Type
@@ -19,13 +20,13 @@ from predispatch.rules.names.owners import homes_of, membership, types_called
 from predispatch.rules.names.stated import path_said
 
 _CONFIG = r"(?:config|configuration|settings|cfg|conf)"
-_IN_CONFIG = re.compile(
+_IN_CONFIG = lazy(
     rf"^(?:[a-z]+ ){{0,6}}(?:from|on|in|of|via|through"
     rf"|off) (?:\w+'?s? ){{0,3}}{_CONFIG}\b(?! (?:file|dict|table|section))"
     rf"|^(?:(?:are|is|must be) )?(?:\w+ ){{0,2}}{_CONFIG} (?:field|option|value|setting|attribute)"
 )
-_CONFIG_HAS = re.compile(rf"\b{_CONFIG}(?:'s)?(?: [a-z]+){{0,5}}[ :(]*$")
-_OTHER_ROLE = re.compile(
+_CONFIG_HAS = lazy(rf"\b{_CONFIG}(?:'s)?(?: [a-z]+){{0,5}}[ :(]*$")
+_OTHER_ROLE = lazy(
     r"\b(?:keys?|columns?|headers?|variables?|env|environment|flags?|param\w*|arguments?|returns?|raises?|logs?"
     r"|metrics?"
     r"|takes?|accepts?|calls?|tests?)\b(?: [a-z]+){0,2}$"

@@ -10,6 +10,7 @@ from predispatch.claims.names.mentions import Named, is_distinct
 from predispatch.claims.names.parameters import stated_parameters
 from predispatch.claims.names.values import stated_value
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held
 from predispatch.ground.evidence import presence
 from predispatch.resolve.sources import cite_symbol
@@ -25,14 +26,12 @@ from predispatch.rules.names.owners import membership, types_called
 from predispatch.rules.names.promises import promise_in
 from predispatch.rules.names.stated import path_said
 
-_GONE = re.compile(
+_GONE = lazy(
     r"(?:\w+ )?(?:(?:is|are|has been|must be) (?:removed|deleted|gone|renamed)(?: to| from the (?:code|repo)|\W*$"
     r"| and)|no longer exists?)"
 )
-_DENIED = re.compile(r"\b(?:no|not|never|nor|neither|without|nothing|\w+n't)\b(?: [a-z]+){0,3}$")
-_FORGONE = re.compile(
-    r"\S+(?: (?:longer|an?|the|any|new|add\w*|us\w+|read\w*|call\w*|defin\w+|introduc\w+|need\w*|ha\w+))*"
-)
+_DENIED = lazy(r"\b(?:no|not|never|nor|neither|without|nothing|\w+n't)\b(?: [a-z]+){0,3}$")
+_FORGONE = lazy(r"\S+(?: (?:longer|an?|the|any|new|add\w*|us\w+|read\w*|call\w*|defin\w+|introduc\w+|need\w*|ha\w+))*")
 
 
 def rule_on_named(case: Case, goal: Goal, named: Named, beside: Sequence[Named]) -> Iterator[Ruling]:

@@ -10,6 +10,7 @@ from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.path_tokens import parse_token
 from predispatch.claims.sentences import Sentence
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.ignore import ignored_by
@@ -18,18 +19,18 @@ from predispatch.rules.boundary.needs import Need, rule_on_need
 from predispatch.rules.case import Case
 
 _IS = r"(?:(?:is|are|has been|have been|must be|should be|gets?) )?"
-_GONE = re.compile(rf"{_IS}(?:deleted|removed|gone)\b(?! from)|no longer exists?")
-_CHANGED = re.compile(
+_GONE = lazy(rf"{_IS}(?:deleted|removed|gone)\b(?! from)|no longer exists?")
+_CHANGED = lazy(
     rf"{_IS}(?:updated|changed|modified|extended|edited|rewritten|regenerated|bumped|amended)\b"
     rf"|(?:now|no longer|gains?)\b"
     r"|(?:\w+s|has) (?:a|an|the|two) new\b"
 )
-_CHANGED_IN = re.compile(
+_CHANGED_IN = lazy(
     r"\b(?:added|appended|updated|bumped|changed|removed)(?: \w+){0,2} (?:to|in|from)(?: the)?$"
     r"|\bnew\b.{0,60}\b(?:documented|listed|described|registered) in$|^(?:update|edit|modify)$"
 )
-_THERE = re.compile(rf"{_IS}(?:exists?|created|committed|added|checked in|present|passes|pass)\b")
-_RUNS_TESTS = re.compile(r"\b(?:pytest|vitest|jest|node --test|unittest|mocha)\b")
+_THERE = lazy(rf"{_IS}(?:exists?|created|committed|added|checked in|present|passes|pass)\b")
+_RUNS_TESTS = lazy(r"\b(?:pytest|vitest|jest|node --test|unittest|mocha)\b")
 
 
 def rule_on_paths(case: Case, goal: Goal, sentence: Sentence) -> Iterator[Ruling]:

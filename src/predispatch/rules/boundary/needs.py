@@ -1,12 +1,12 @@
 """What a goal needs of the finished work, and whether the boundary lets the worker bring that about."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from predispatch.claims.goals import Goal
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Ruling, held, unverifiable, violated
 from predispatch.rules.boundary.limits import entry_for, may_change, two_ways_out, why_not
 from predispatch.rules.case import Case
@@ -14,7 +14,7 @@ from predispatch.rules.names.promises import promise_in
 from predispatch.rules.order import needs_first
 
 
-@dataclass(frozen=True)
+@frozen
 class Need:
     """A change that must be made before a goal can be true."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.claims import cues
 from predispatch.claims.file_names import is_test
@@ -10,6 +10,8 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain, plain_text
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.packet import whole
@@ -17,17 +19,17 @@ from predispatch.rules.code.places import better_place, is_guessed
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
 
-_ADAPT = re.compile(
+_ADAPT = lazy(
     r"\b(?:adapt|adjust|sketch|illustrative|pseudo\w*|conceptual|approximate|roughly|something like|placeholder|"
     r"or (?:similar|whatever|equivalent)|hypothetical|assum\w+ (?:this|it|that)|if (?:it )?exists)\b",
     re.I,
 )
-_DOUBTS = re.compile(r"\S +(?:#|//) *(?:confirm|check (?:the )?(?:name|path|export)|or else)\b", re.I)
+_DOUBTS = lazy(r"\S +(?:#|//) *(?:confirm|check (?:the )?(?:name|path|export)|or else)\b", re.I)
 ALREADY_THERE = "But its file has this very line now, so the plan changes nothing about it."
-_LATER = re.compile(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\b|\bnot yet\b|\byet\b", re.I)
+_LATER = lazy(r"\b(?:task|step|phase|packet) ?\w*\d|\blater\b|\bnext task\b|\bnot yet\b|\byet\b", re.I)
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     claim: Claim
     reason: str

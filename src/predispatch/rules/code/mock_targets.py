@@ -1,9 +1,9 @@
 """What a test patches or spies on by a string exists."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling
 from predispatch.resolve.values import Lookup, Missing, Module, Unit, Unknown, options_of
 from predispatch.rules.case import Case, Rule
@@ -12,10 +12,10 @@ from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Call, Import, Literal, dotted
 from predispatch.syntax.languages import language_of
 
-_BY_PATH = re.compile(r"(?:\w+\.)*(?:(?:mock\w*\.|^)patch(?:\.dict|\.multiple)?|monkeypatch\.(?:setattr|delattr))")
-_BY_OWNER = re.compile(r"(?:\w+\.)*(?:patch\.object|monkeypatch\.(?:setattr|delattr)|mocker\.spy|(?:vi|jest)\.spyOn)")
-_MODULE = re.compile(r"(?:vi|jest)\.(?:mock|doMock)")
-_DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+")
+_BY_PATH = lazy(r"(?:\w+\.)*(?:(?:mock\w*\.|^)patch(?:\.dict|\.multiple)?|monkeypatch\.(?:setattr|delattr))")
+_BY_OWNER = lazy(r"(?:\w+\.)*(?:patch\.object|monkeypatch\.(?:setattr|delattr)|mocker\.spy|(?:vi|jest)\.spyOn)")
+_MODULE = lazy(r"(?:vi|jest)\.(?:mock|doMock)")
+_DOTTED = lazy(r"[A-Za-z_]\w*(?:\.\w+)+")
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.tree import Kind
 from predispatch.rules.code.prose import naming, only_uses, said
 from predispatch.syntax.languages import fence_dialect
 
-_CREATES = re.compile(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", re.I)
+_CREATES = lazy(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", re.I)
 
 
 def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:

@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator
 
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.packet.block import Shape
 
-_MAKES = re.compile(
+_MAKES = lazy(
     r"\b(?:add(?:s|ed|ing)?|creat(?:e|es|ed|ing)|implement(?:s|ed|ing)?|defin(?:e|es|ed|ing)|introduc\w+|new|"
     r"extend\w*|export(?:s|ed|ing)?|re-?export\w*|expos\w+|renam\w+|mov(?:e|es|ed|ing)|extract\w*|declar\w+|gains?|"
     r"provid\w+|generat\w+|produces|make|write|replac\w+|convert\w*|split|port|promot\w+|stub)\b",
     re.I,
 )
-_MADE = re.compile(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
-_USES = re.compile(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
-_ASKS = re.compile(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
-_REMOVES = re.compile(r"\b(?:remov|delet)", re.I)
-_ALTERS = re.compile(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
+_MADE = lazy(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
+_USES = lazy(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
+_ASKS = lazy(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
+_REMOVES = lazy(r"\b(?:remov|delet)", re.I)
+_ALTERS = lazy(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
 
 
 def word(name: str) -> re.Pattern[str]:

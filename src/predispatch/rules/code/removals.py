@@ -7,6 +7,7 @@ from functools import partial
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Role
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.find import in_file
@@ -16,8 +17,8 @@ from predispatch.rules.code.prose import said, word
 from predispatch.rules.code.site import Site
 from predispatch.syntax.facts import Sort
 
-_RENAMES = re.compile(r"[^a-z¤]*+(?:step \w+\W+)?rename (?:[a-z]+ ){0,2}¤ (?:[a-z]+ )?(?:to|→|->) ¤")
-_KEEPS = re.compile(r"alias|compat|deprecat|\bshim", re.I)
+_RENAMES = lazy(r"[^a-z¤]*+(?:step \w+\W+)?rename (?:[a-z]+ ){0,2}¤ (?:[a-z]+ )?(?:to|→|->) ¤")
+_KEEPS = lazy(r"alias|compat|deprecat|\bshim", re.I)
 
 
 def removal(site: Site, symbol: Symbol) -> Excerpt | None:

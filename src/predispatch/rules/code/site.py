@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -12,6 +12,7 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, split_lines
@@ -33,7 +34,7 @@ class Use(Protocol):
 U = TypeVar("U", bound=Use)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Site:
     case: Case
     code: Resolver

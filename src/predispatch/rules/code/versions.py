@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
 from predispatch.resolve.language import Signature
@@ -19,13 +20,13 @@ from predispatch.syntax.expressions import Call, last_name
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.reader import ELISION
 
-_RESHAPES = re.compile(
+_RESHAPES = lazy(
     r"\b(?:param(?:eter)?s?|arg(?:ument)?s?|kwargs?|signatures?|accepts?|accepting|takes?|optional|defaults?|"
     r"constructor|overload\w*|required|inject\w*)\b",
     re.I,
 )
-_CHANGES = re.compile(r"\b(?:add|chang|updat|extend|mak|modif|giv)", re.I)
-_DROPS = re.compile(r"\b(?:remov|drop|delet|renam|replac)", re.I)
+_CHANGES = lazy(r"\b(?:add|chang|updat|extend|mak|modif|giv)", re.I)
+_DROPS = lazy(r"\b(?:remov|drop|delet|renam|replac)", re.I)
 
 
 def current(site: Site, every: list[Signature]) -> list[Signature]:

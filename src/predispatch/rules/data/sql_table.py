@@ -10,6 +10,7 @@ from predispatch.claims.data.sql import TYPE_FAMILIES, find_sql
 from predispatch.core.claim import Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.near import did_you_mean
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.ground.data.schema import SqlColumn, SqlTable, schemas
 from predispatch.ground.data.table import measured
@@ -26,7 +27,7 @@ _STORED_AS = {
     "json": ("text",),
     "uuid": ("text",),
 }
-_MIGRATES = re.compile(r"\.sql$|migrat|schema|alembic", re.I)
+_MIGRATES = lazy(r"\.sql$|migrat|schema|alembic", re.I)
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from predispatch.claims.effects import find_no_writes
 from predispatch.claims.names.mentions import names_in
@@ -10,6 +9,8 @@ from predispatch.claims.names.tokens import NameToken
 from predispatch.claims.names.use import Use
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.resolve.effects import Chain, effects_of
@@ -22,12 +23,12 @@ from predispatch.rules.boundary.limits import two_ways_out
 from predispatch.rules.case import Case
 from predispatch.rules.names.name_signature import functions
 
-_REWORKS = re.compile(
+_REWORKS = lazy(
     r"\b(?:no longer|stop|split|extract|move|take|remove|drop|separate|make|rewrite|refactor|change|without)\b", re.I
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     claim: Claim
     token: NameToken

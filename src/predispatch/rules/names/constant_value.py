@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.names.kinds import ConstantClaim
@@ -14,6 +13,7 @@ from predispatch.claims.names.mentions import names_in
 from predispatch.claims.names.use import Use
 from predispatch.claims.names.values import Value, stated_value
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Excerpt, Ruling, held, unverifiable, violated
 from predispatch.core.secrets import MASK, mask
 from predispatch.ground.evidence import cite
@@ -34,7 +34,7 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
 _SCALES = (1, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 2**20, 3_600_000, 86_400_000, 10**9, 2**30)
 
 
-@dataclass(frozen=True)
+@frozen
 class Actual:
     line: Excerpt
     text: str | None  # None if it is not a plain value

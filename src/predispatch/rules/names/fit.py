@@ -3,6 +3,7 @@
 import re
 
 from predispatch.claims.names.parameters import Takes
+from predispatch.core.patterns import lazy
 from predispatch.core.text import counted, words
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import misfit
@@ -12,8 +13,8 @@ from predispatch.syntax.facts import Passing
 # Outside Python, named arguments travel in one object.
 _BUNDLES = words("input options opts params args config props req request deps")
 _TYPES = words("str int float bool list dict bytes")
-_NO_ARGUMENT = re.compile(r"[*/]|(?:&(?:mut )?|mut )?(?:self|cls)")
-_SPREAD = re.compile(r"^(?:\*|\.\.|…)|(?:\.\.\.|…)$")
+_NO_ARGUMENT = lazy(r"[*/]|(?:&(?:mut )?|mut )?(?:self|cls)")
+_SPREAD = lazy(r"^(?:\*|\.\.|…)|(?:\.\.\.|…)$")
 
 
 def difference(takes: Takes, signature: Signature) -> str | None:

@@ -9,6 +9,7 @@ from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output
 from predispatch.ground.view import Ground
 from predispatch.resolve.evaluate import origin
@@ -22,7 +23,7 @@ from predispatch.syntax.languages import language_of, pathspecs
 
 # Documents show intent, and are never evidence of a fact.
 _NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdx", "txt", "rst", "jsonl", "log", "lock", "map", "min.js"))
-_COMMENT = re.compile(r"\s*+(?:#(?!\[|define|\w)|//|/\*|\* |--\s|\"\"\")")
+_COMMENT = lazy(r"\s*+(?:#(?!\[|define|\w)|//|/\*|\* |--\s|\"\"\")")
 _KEYWORD = (
     r"def|class|fn|func|function\*?|struct|type|enum|interface|trait|const|static|let|var|val|fun|message|rpc|signal"
 )

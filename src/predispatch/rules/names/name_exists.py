@@ -13,6 +13,7 @@ from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import PRESUMING, Use
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.ground.footprint import unrecorded
@@ -32,9 +33,7 @@ from predispatch.rules.names.stated import (
 )
 from predispatch.syntax.languages import language_of
 
-_IS_THERE = re.compile(
-    r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)"
-)
+_IS_THERE = lazy(r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)")
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 

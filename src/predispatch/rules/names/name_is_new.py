@@ -10,6 +10,7 @@ from predispatch.claims.names.tokens import CALL_NOUN, FIELD_NOUN
 from predispatch.claims.names.use import Use
 from predispatch.core.change import Action
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.resolve.resolver import resolver
@@ -20,8 +21,8 @@ from predispatch.rules.names.owners import membership, types_called
 from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
 from predispatch.syntax.languages import language_of
 
-_ADDS = re.compile(r"(?:^|[,:;] |\b(?:and|then) )(?:add|define)(?: (?:a|an|the))?(?: \w+)?$")
-_OF_A_TYPE = re.compile(rf"(?:enum )?(?:{CALL_NOUN}|{FIELD_NOUN}|(?:constant|variable|value|case)s?)\b")
+_ADDS = lazy(r"(?:^|[,:;] |\b(?:and|then) )(?:add|define)(?: (?:a|an|the))?(?: \w+)?$")
+_OF_A_TYPE = lazy(rf"(?:enum )?(?:{CALL_NOUN}|{FIELD_NOUN}|(?:constant|variable|value|case)s?)\b")
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from predispatch.claims.citations import Citation
 from predispatch.claims.names.kinds import NameClaim
@@ -11,6 +10,8 @@ from predispatch.claims.names.places import Anchor
 from predispatch.claims.names.use import Use
 from predispatch.claims.path_tokens import RANGES, Lines
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.resolve.resolver import resolver
@@ -21,10 +22,10 @@ from predispatch.syntax.languages import language_of
 
 _EXACT = 2  # a decorator, a blank line or a wrapped call
 _SLIP = 10  # still on the worker's screen
-_ROUGHLY = re.compile(r"~|\b(?:around|about|near|approx\w*|roughly)\b")
+_ROUGHLY = lazy(r"~|\b(?:around|about|near|approx\w*|roughly)\b")
 
 
-@dataclass(frozen=True)
+@frozen
 class Stretch:
     """A definition, or one line that uses the name. `top` takes in the comments and decorators above."""
 

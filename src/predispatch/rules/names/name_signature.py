@@ -9,6 +9,7 @@ from predispatch.claims.names.parameters import Takes, stated_parameters
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.resolve.language import Signature
 from predispatch.resolve.resolver import resolver
@@ -23,7 +24,7 @@ from predispatch.rules.names.promises import counted_on, promise_in
 from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
 from predispatch.syntax.facts import Sort
 
-_RESHAPES = re.compile(
+_RESHAPES = lazy(
     r"\b(?:add|chang|updat|extend|gain|new|now|becom|renam|remov|drop|mak|giv|accept|implement|replac)", re.I
 )
 

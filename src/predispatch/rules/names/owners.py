@@ -1,8 +1,8 @@
 """The types that the holder of a member may be, and what they say about that member."""
 
 import re
-from dataclasses import dataclass
 
+from predispatch.core.records import frozen
 from predispatch.resolve.find import type_of
 from predispatch.resolve.members import lineage, members_of
 from predispatch.resolve.resolver import Resolver, resolver
@@ -14,7 +14,7 @@ from predispatch.rules.names.lookup import definitions, everywhere, packet_files
 from predispatch.syntax.facts import TYPES, Sort
 
 
-@dataclass(frozen=True)
+@frozen
 class Membership:
     """With neither `found` nor `doubt`, the member is proven to be missing."""
 

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.claims.names.use import PRESUMING, may_make
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
@@ -17,7 +17,7 @@ from predispatch.rules.names.lookup import declaring, defining, word
 from predispatch.rules.order import needs_first
 
 
-@dataclass(frozen=True)
+@frozen
 class Promise:
     reading: Reading
     line: Excerpt

@@ -1,16 +1,16 @@
 """The task's work is not all in the tree already."""
 
-import re
 from collections.abc import Iterator
 
 from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
 from predispatch.ground.evidence import presence
 from predispatch.rules.case import Case, Rule
 
-_DEFINED = re.compile(r"\b(?:def|class|function|func|fn|struct|enum|interface|trait|type|const) (?:\([^()]*\) )?(\w+)")
+_DEFINED = lazy(r"\b(?:def|class|function|func|fn|struct|enum|interface|trait|type|const) (?:\([^()]*\) )?(\w+)")
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -1,15 +1,15 @@
 """The packet leaves no decision to be made first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import ClassVar
 
 from predispatch.core.claim import Claim
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, unverifiable
 from predispatch.rules.case import Case, Rule
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DecisionClaim(Claim):
     """A person must answer `question`, about `subject`, before the work can start. It never holds."""
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from predispatch.claims.commits import find_commits
 from predispatch.claims.kinds import CommitClaim
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Output, Ruling, held, unverifiable, violated
 from predispatch.ground.history import describe_commit
 from predispatch.rules.case import Case, Rule
 
-_USES = re.compile(
-    r"\b(?:cherry-pick|revert|git (?:show|checkout|diff)|start from|restore|branch (?:off|from))\b", re.I
-)
+_USES = lazy(r"\b(?:cherry-pick|revert|git (?:show|checkout|diff)|start from|restore|branch (?:off|from))\b", re.I)
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from predispatch.claims.file_names import is_test
 from predispatch.core.near import nearest
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Output
 from predispatch.ground.evidence import presence
 from predispatch.ground.footprint import unrecorded
@@ -15,11 +16,11 @@ from predispatch.ground.view import Ground
 
 # Every package has one of these, so finding the name elsewhere says little.
 _COMMON_STEMS = ("index", "__init__", "mod", "main", "lib", "types", "utils", "readme", "conftest", "config", "route")
-_TEST_MARKS = re.compile(r"^test[-_]|[-_]test$")
-_DIGITS = re.compile(r"\d+")
+_TEST_MARKS = lazy(r"^test[-_]|[-_]test$")
+_DIGITS = lazy(r"\d+")
 
 
-@dataclass(frozen=True)
+@frozen
 class Likely:
     story: str  # a sentence that says what is true
     evidence: tuple[Evidence, ...]

@@ -7,10 +7,11 @@ from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
-_OUTCOME = re.compile(r"^\W*(?:how-to-)?(?:verif|done|success|acceptance|expected)", re.I)
+_OUTCOME = lazy(r"^\W*(?:how-to-)?(?:verif|done|success|acceptance|expected)", re.I)
 
 
 def presumption(reading: Reading, mentions: list[Mention]) -> Mention | None:

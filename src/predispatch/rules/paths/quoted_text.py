@@ -8,14 +8,15 @@ from predispatch.claims.quotes import find_quotes
 from predispatch.core.change import Action, Role
 from predispatch.core.errors import OutOfReach
 from predispatch.core.near import nearest
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.core.secrets import is_secret_file, mask
 from predispatch.core.text import clip, composed
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
 
-_ELISION = re.compile(r"\.\.\.|…")
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|<!--)(?:\s.*|$)")
+_ELISION = lazy(r"\.\.\.|…")
+_COMMENT = lazy(r"(?:^|\s)(?:#|//|/\*|<!--)(?:\s.*|$)")
 # What formatters and people change as they copy: spacing, the kind of quote, and trailing punctuation.
 _LAYOUT = str.maketrans("'`“”’", '"""""', " \t\n,;\\")
 

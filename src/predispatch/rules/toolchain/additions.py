@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from predispatch.claims import cues
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, plain
 from predispatch.core.change import Role
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
 from predispatch.syntax.languages import fence_dialect
 
-_ADDS = re.compile(
+_ADDS = lazy(
     r"\b(?:add|creat|defin|introduc|register|wir|expos|renam|declar|install|scaffold|includ|pin|set up|configur)"
     r"(?:e|es|s|ed|ing)?\b|\bnew (?:\S+ ){0,2}?(?:¤|dep|script|target|task|recipe|crate|package|feature|extra|group)"
 )
-_ALREADY = re.compile(r"\b(?:already|existing|no new|nothing)\b")
+_ALREADY = lazy(r"\b(?:already|existing|no new|nothing)\b")
 
 
-@dataclass(frozen=True)
+@frozen
 class Addition:
     """The signs that one name is being added."""
 

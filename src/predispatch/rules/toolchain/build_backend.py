@@ -1,14 +1,14 @@
 """The ruling on a `build-backend` that a plan writes into `pyproject.toml`."""
 
-import re
 from collections.abc import Iterator
 
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Edit, Excerpt, Ruling, held, violated
 from predispatch.rules.case import Case
 
-_SETTING = re.compile(r"""\s*+build-backend\s*+=\s*+["']([\w.]++)""")
+_SETTING = lazy(r"""\s*+build-backend\s*+=\s*+["']([\w.]++)""")
 # The backends that each build tool has, the usual one first.
 _BACKENDS = {
     "setuptools": ("setuptools.build_meta",),

@@ -10,6 +10,7 @@ from predispatch.claims.commands.places import find_operand, start_of
 from predispatch.claims.commands.steps import find_steps
 from predispatch.claims.file_names import is_source, is_test
 from predispatch.core.change import Action, Role
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.toolchain.documents import join
@@ -20,7 +21,7 @@ from predispatch.rules.paths.missing import missing
 from predispatch.rules.toolchain.additions import before_and_own
 from predispatch.rules.toolchain.uses import Site, rule_on
 
-_WRITES = re.compile(r"\b(?:add|create|write|generate)\b", re.I)
+_WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
 

@@ -11,6 +11,7 @@ from predispatch.claims.commands.targets import Target, targets_of
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
 from predispatch.core.near import nearest
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, cite
 from predispatch.ground.toolchain.documents import Entry, Listing, join
@@ -22,7 +23,7 @@ from predispatch.rules.toolchain.shelves import SHELVES, Shelf
 from predispatch.rules.toolchain.uses import Site, rule_on, stated_sites
 from predispatch.syntax.shell_words import is_literal
 
-_SCAFFOLDS = re.compile(r"\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry) (?:init|create|new)\b|\bnpx create-|\bscaffold")
+_SCAFFOLDS = lazy(r"\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry) (?:init|create|new)\b|\bnpx create-|\bscaffold")
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -10,6 +10,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.near import nearest
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output, Ruling, held, unverifiable, violated
 from predispatch.resolve.sources import cite_line, layers, mentions, unreadable
 from predispatch.rules.case import Case, Rule
@@ -18,7 +19,7 @@ from predispatch.rules.toolchain.uses import Site, rule_on
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.shell_words import is_literal
 
-_WRITES_TESTS = re.compile(
+_WRITES_TESTS = lazy(
     r"\b(?:add|write|create|implement) (?:\S{1,60} ){0,4}?tests?\b|\b(?:unit|integration) tests? for\b"
 )
 

@@ -9,6 +9,7 @@ from functools import cache, partial
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable
 from predispatch.ground.evidence import cite, presence
 from predispatch.ground.toolchain import distributions
@@ -18,7 +19,7 @@ from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
 
 _NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyproject|cargo\.toml|go\.mod"
 _INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
-_WORD = re.compile(r"@?[a-z][\w./@-]*+")
+_WORD = lazy(r"@?[a-z][\w./@-]*+")
 
 
 def declaration(case: Case, system: Ecosystem, package: str, manifests: Iterable[str]) -> Excerpt | None:

@@ -4,8 +4,8 @@ import posixpath
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from predispatch.core.records import frozen
 from predispatch.core.text import words
 from predispatch.ground.toolchain import cargo, distributions, go, node, python
 from predispatch.ground.toolchain.documents import Listing, join, own_files
@@ -19,7 +19,7 @@ _NODE_OWN = words(
 _RUST_OWN = words("std core alloc proc_macro test crate self super")
 
 
-@dataclass(frozen=True)
+@frozen
 class Ecosystem:
     names: tuple[str, ...]  # of its manifests
     locks: tuple[str, ...]

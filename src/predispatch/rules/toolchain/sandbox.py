@@ -7,10 +7,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.records import frozen
 
 SECONDS = 60.0
 OUTPUT_BYTES = 64 * 2**10
@@ -23,13 +23,13 @@ _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop
 _STARTED = b"started\n"
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     status: int
     output: str  # standard output and error, as they came
 
 
-@dataclass(frozen=True)
+@frozen
 class Sandbox:
     files: Path  # a copy of the tree
     root: Path  # where the command sees it: the checkout's own path, which its virtual environment refers to

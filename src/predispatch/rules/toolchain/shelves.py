@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from predispatch.claims.commands.targets import Target
+from predispatch.core.records import frozen
 from predispatch.ground.toolchain import cargo, node, python, runners
 from predispatch.ground.toolchain.documents import Entry, Listing, join, own_files, readable, section, texts
 from predispatch.ground.tree import parents
@@ -14,7 +15,7 @@ from predispatch.ground.view import Ground
 from predispatch.rules.toolchain.additions import Addition, spelled
 
 
-@dataclass(frozen=True)
+@frozen
 class Shelf:
     noun: str
     files: tuple[str, ...]

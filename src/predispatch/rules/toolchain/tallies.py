@@ -1,24 +1,25 @@
 """Counting the tests that source text defines."""
 
 import re
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 from predispatch.syntax.parse import file_facts
 
 _DEFINITIONS = {
-    "typescript": re.compile(r"\s*+(?:it|test)(?:\.(?:only|skip|concurrent|todo|fails|each|skipIf|runIf))*+\s*+[(`]"),
-    "go": re.compile(r"func Test(?!Main\b)[^a-z]"),
-    "rust": re.compile(r"\s*+#\[(?:\w+::)?(?:rs)?test\b"),
+    "typescript": lazy(r"\s*+(?:it|test)(?:\.(?:only|skip|concurrent|todo|fails|each|skipIf|runIf))*+\s*+[(`]"),
+    "go": lazy(r"func Test(?!Main\b)[^a-z]"),
+    "rust": lazy(r"\s*+#\[(?:\w+::)?(?:rs)?test\b"),
 }
 # Signs that a runner will report more tests than are defined.
-_MULTIPLIES = re.compile(
+_MULTIPLIES = lazy(
     r"parametrize|params=|parameterized|\.each\b|\bt\.Run\(|rstest|test_case|\.forEach\(|^\s{0,4}for \(", re.M
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     lines: tuple[int, ...]  # of each definition
     multiplied: bool

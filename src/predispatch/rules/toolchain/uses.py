@@ -1,20 +1,21 @@
 """The commands of a packet as the rules see them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from predispatch.claims.commands.kinds import RunnableClaim
 from predispatch.claims.commands.purpose import Purpose
 from predispatch.claims.commands.scripts import Script
 from predispatch.claims.commands.steps import Call, Step, find_steps, steps_of
 from predispatch.core.claim import Claim, Intent
+from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Ruling
 from predispatch.ground.footprint import unrecorded
 from predispatch.packet.block import Block, Shape
 from predispatch.rules.case import Case
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Site:
     """One program that the packet runs."""
 

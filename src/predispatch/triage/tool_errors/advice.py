@@ -1,7 +1,6 @@
 """How to recover from or prevent each category, and what of it an assessment can catch."""
 
-import re
-
+from predispatch.core.patterns import lazy
 from predispatch.triage.missing import missing_things
 
 ADVICE = {
@@ -44,8 +43,8 @@ CHECKED = {
     "missing_module": "the packages that it imports",
     "string_not_found": "the code that it quotes",
 }
-_WRONG_CALL = re.compile(r"(?:not enough|too many) arguments|Expected \d+ arguments|import cycle|internal package")
-_OUTSIDE_THE_TASK = re.compile(r"spawn|(?:^|[\s'\"])(?:/private)?/(?:tmp|var/folders)/")
+_WRONG_CALL = lazy(r"(?:not enough|too many) arguments|Expected \d+ arguments|import cycle|internal package")
+_OUTSIDE_THE_TASK = lazy(r"spawn|(?:^|[\s'\"])(?:/private)?/(?:tmp|var/folders)/")
 
 
 def preventable(category: str, excerpt: str, target: str) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.triage import diagnostics
 from predispatch.triage.settings import DEFAULTS, TriageSettings
 from predispatch.triage.subject import plain
@@ -12,11 +13,11 @@ UNCATEGORISED = "uncategorised"
 # Of a longer error, this much of each end is read.
 _END_CHARACTERS = 30_000
 _LINE_CHARACTERS = 1_000
-_WRAPPING = re.compile(r"</?tool_use_error>")
-_EXIT_CODE = re.compile(r"Exit code:? (-?\d+)\s*")
+_WRAPPING = lazy(r"</?tool_use_error>")
+_EXIT_CODE = lazy(r"Exit code:? (-?\d+)\s*")
 
 
-@dataclass(frozen=True)
+@frozen
 class Error:
     tool: str
     lines: list[str]
@@ -59,9 +60,9 @@ def _exits(code: str) -> Test:
 
 
 _lint = says(":|problem|found |]|style", diagnostics.LINT_FINDING)
-_failed_test = says("--- fail|failed ", re.compile(r"(?:\[\S+\] )?\s*(?:--- FAIL: |FAILED \S+::)"))
+_failed_test = says("--- fail|failed ", lazy(r"(?:\[\S+\] )?\s*(?:--- FAIL: |FAILED \S+::)"))
 _go_diagnostic = says(".go:", diagnostics.GO_DIAGNOSTIC)
-_go_package = says("# ", re.compile(r"(?:\[\S+\] )?# (?:[\w.-]+[./]\S+|command-line-arguments)(?: \[\S+\])?$"))
+_go_package = says("# ", lazy(r"(?:\[\S+\] )?# (?:[\w.-]+[./]\S+|command-line-arguments)(?: \[\S+\])?$"))
 
 
 def _go_build(error: Error) -> str | None:
@@ -140,7 +141,7 @@ TABLE: tuple[tuple[str, Test], ...] = (
         r"pathspec .* did not match any files|^\S+ no matches found: |^fatal: path .* does not exist",
         r"ambiguous argument '\S+\.[a-z]{1,4}': unknown revision or path")),
     ("is_a_directory", says("directory", r"\bEISDIR\b|: is a directory")),
-    ("build_error", says("error", re.compile(r"(?:Syntax|Indentation|Tab)Error: |error: could not compile"))),
+    ("build_error", says("error", lazy(r"(?:Syntax|Indentation|Tab)Error: |error: could not compile"))),
     ("bad_arguments", says(
         "unknown|unrecognized|invalid option|illegal option|required flag|arg(s)|missing script|no rule to|no task",
         r"(?:unknown|unrecognized|invalid|illegal) (?:shorthand )?(?:flag|option|argument|command|subcommand"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 
@@ -21,7 +22,7 @@ class Step:
         return clip(" ".join(mask(self.raw_target).split()))
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolError:
     file: str
     # The line of the result. The call's line is in `call`.
@@ -36,7 +37,7 @@ class ToolError:
     after: tuple[Step, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Chain:
     kind: str
     file: str

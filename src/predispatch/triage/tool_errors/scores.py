@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from predispatch.core.errors import InputError
+from predispatch.core.records import frozen
 from predispatch.core.text import split_lines
 from predispatch.triage.settings import DEFAULTS, TriageSettings
 from predispatch.triage.tool_errors.categories import UNCATEGORISED, categorise
 from predispatch.triage.tool_errors.records import ToolError
 
 
-@dataclass(frozen=True)
+@frozen
 class Score:
     right: int
     predicted: int

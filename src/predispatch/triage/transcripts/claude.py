@@ -1,7 +1,6 @@
 """Claude Code's transcripts, and the stream that `claude -p` prints."""
 
-import re
-
+from predispatch.core.patterns import lazy
 from predispatch.triage.transcripts.events import Call, Event, FailedTurn, Record, Result, string, text_of
 
 # `progress` repeats what a subagent's own file holds.
@@ -11,7 +10,7 @@ _BOOKKEEPING = frozenset(
 )
 _TARGETS = ("file_path", "notebook_path", "command", "path", "pattern", "url", "query", "description")
 _EDITORS = ("Edit", "MultiEdit", "NotebookEdit")
-_UNFLAGGED_ERROR = re.compile(r"\s*<tool_use_error>|Exit code [1-9]\d{0,2}(?:\n|$)")
+_UNFLAGGED_ERROR = lazy(r"\s*<tool_use_error>|Exit code [1-9]\d{0,2}(?:\n|$)")
 
 
 def read(record: Record) -> list[Event] | None:

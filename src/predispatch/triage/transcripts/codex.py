@@ -3,13 +3,14 @@
 import json
 import re
 
+from predispatch.core.patterns import lazy
 from predispatch.triage.transcripts.events import Call, Event, FailedTurn, Record, Result, string, text_of
 
 _ROLLOUT = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
-_PATCHED = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)", re.MULTILINE)
-_EXIT_CODE = re.compile(r"^(?:Exit code:?|Process exited with code) (-?\d+)", re.MULTILINE)
+_PATCHED = lazy(r"^\*\*\* (Add|Update|Delete) File: (.+)", re.MULTILINE)
+_EXIT_CODE = lazy(r"^(?:Exit code:?|Process exited with code) (-?\d+)", re.MULTILINE)
 # A call that never ran has no exit code, and nothing but its first words marks it as failed.
-_REFUSAL = re.compile(
+_REFUSAL = lazy(
     r"(?:apply_patch|exec_command|write_stdin|tool call|shell)(?: \w+)? (?:failed|error)"
     r"|(?:exec command|patch) rejected"
     r"|failed (?:to parse function arguments|in sandbox)|execution error|unsupported (?:custom tool )?call"
