@@ -149,18 +149,14 @@ def _would_be(ground: Ground, path: str, bearings: Bearings) -> Place:
         beside = next(_joined((posixpath.dirname(bearings.source),), path), None)
         return Place(beside, Kind.MISSING) if beside and _has_home(ground, beside) else Place(path, Kind.OUTSIDE)
     if folder and not ground.is_folder(folder):
+        top, _, rest = path.partition("/")
         homes = _by_suffix(ground, folder, bearings)
-        if len(homes) == 1 and not ground.is_folder(path.partition("/")[0]):
+        if len(homes) == 1 and not ground.is_folder(top):
             path = f"{homes[0]}/{name}"
-        elif (
-            folder.count("/")
-            and ground.exists(rest := path.partition("/")[2])
-            and not ground.named(path.partition("/")[0])
-        ):
-            path = rest if _is_project_name(ground, path.partition("/")[0]) else path
+        elif "/" in folder and top.lower() == project_name(ground).lower() and not ground.named(top):
+            path = rest if ground.exists(rest) else path  # written from the folder above the checkout
     return Place(path, ground.kind(path))
 
 
-def _is_project_name(ground: Ground, name: str) -> bool:
-    """Plans written from the folder above the checkout start each path with its name."""
-    return name.lower() == ground.tree.repository.folder.name.removesuffix(".git").lower()
+def project_name(ground: Ground) -> str:
+    return ground.tree.repository.folder.name.removesuffix(".git")

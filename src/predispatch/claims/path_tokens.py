@@ -44,6 +44,10 @@ def parse_ranges(text: str) -> Lines:
     return tuple((int(first), max(int(first), int(last or first))) for first, last in pairs)
 
 
+def spell_ranges(lines: Lines) -> str:
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in lines)
+
+
 def path_tokens(sentence: Sentence) -> list[Token]:
     """In order. Whether a name with no extension is a path is for the ground to say."""
     masked = sentence.masked

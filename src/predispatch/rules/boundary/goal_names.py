@@ -19,12 +19,12 @@ from predispatch.rules.boundary.limits import entry_for, may_change
 from predispatch.rules.boundary.needs import Need, claim_in, rule_on_need
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
-from predispatch.rules.names.constant_value import actual_values, agrees
 from predispatch.rules.names.fit import difference
-from predispatch.rules.names.name_signature import functions, signatures_of
+from predispatch.rules.names.functions import functions, signatures_of
 from predispatch.rules.names.owners import membership, types_called
 from predispatch.rules.names.promises import promise_in
 from predispatch.rules.names.stated import path_said
+from predispatch.rules.names.values import actual_values, agrees
 
 _GONE = lazy(
     r"(?:\w+ )?(?:(?:is|are|has been|must be) (?:removed|deleted|gone|renamed)(?: to| from the (?:code|repo)|\W*$"
@@ -81,7 +81,7 @@ def _parameters(case: Case, claim: Claim, named: Named) -> Need | None:
     takes = stated_parameters(named)
     symbols = functions(case, named.name, named.holder or "", path_said(named)) if takes else []
     problems = [difference(takes, each) for each in signatures_of(case, symbols) or ()] if takes else []
-    if not problems or None in problems or (promise_in([case.reading], named.name, named) and _writes_own(case, named)):
+    if not problems or None in problems or _writes_own(case, named):
         return None
     paths, evidence = tuple(each.unit.path or "" for each in symbols), (cite_symbol(case.before, symbols[0]),)
     return Need(

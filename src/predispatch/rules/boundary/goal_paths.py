@@ -63,16 +63,11 @@ def _mentioned(case: Case, claim: Claim, mention: Mention) -> Ruling | None:
         return None
     denied = cues.negated(before) or cues.hedged(before, after)
     if ground.is_file(path):
-        verb = (
-            "deletes"
-            if _GONE.match(after)
-            else "changes"
-            if _CHANGED.match(after) or _CHANGED_IN.search(before)
-            else ""
-        )
-        if denied or not verb or ground.changes(path) or case.drift(path):
+        goes = _GONE.match(after)
+        changes = goes or _CHANGED.match(after) or _CHANGED_IN.search(before)
+        if denied or not changes or ground.changes(path) or case.drift(path):
             return held(claim, f"`{path}` exists.", presence(ground, path))
-        lack = f"`{path}` has to {'go' if verb == 'deletes' else 'change'}"
+        lack, verb = (f"`{path}` has to go", "deletes") if goes else (f"`{path}` has to change", "changes")
         return rule_on_need(case, Need(claim, lack, f"{verb} `{path}`", (path,), (presence(ground, path),), path))
     # Any other kind of file may be what the finished program writes.
     kept = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from predispatch.claims.effects import find_no_writes
+from predispatch.claims.effects.no_writes import find_no_writes
 from predispatch.claims.names.mentions import names_in
 from predispatch.claims.names.tokens import NameToken
 from predispatch.claims.names.use import Use
@@ -21,7 +21,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol
 from predispatch.rules.boundary.limits import two_ways_out
 from predispatch.rules.case import Case
-from predispatch.rules.names.name_signature import functions
+from predispatch.rules.names.functions import functions
 
 _REWORKS = lazy(
     r"\b(?:no longer|stop|split|extract|move|take|remove|drop|separate|make|rewrite|refactor|change|without)\b", re.I

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from predispatch.claims.effects import NoWrite, find_no_writes
+from predispatch.claims.effects.no_writes import NoWrite, find_no_writes
 from predispatch.claims.names.kinds import NoWriteClaim
 from predispatch.claims.names.tokens import parse_name
 from predispatch.core.ruling import Ruling, unverifiable

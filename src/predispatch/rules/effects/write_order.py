@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from predispatch.claims.steps import find_early_calls
+from predispatch.claims.effects.early_calls import find_early_calls
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.effects import is_preparation

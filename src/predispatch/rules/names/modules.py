@@ -14,7 +14,7 @@ from predispatch.ground.view import Ground
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
-from predispatch.rules.names.name_exists import held_in_file
+from predispatch.rules.names.existence import held_in_file
 from predispatch.rules.names.owners import membership, types_called
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import not_there, path_said

@@ -18,7 +18,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.owners import membership, types_called
-from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
+from predispatch.rules.names.stated import about_the_tree, claim_of, holder_and_name, how_found, path_said
 from predispatch.syntax.languages import language_of
 
 _ADDS = lazy(r"(?:^|[,:;] |\b(?:and|then) )(?:add|define)(?: (?:a|an|the))?(?: \w+)?$")
@@ -28,17 +28,17 @@ _OF_A_TYPE = lazy(rf"(?:enum )?(?:{CALL_NOUN}|{FIELD_NOUN}|(?:constant|variable|
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(NameClaim):
         if claim.intent in (Intent.CREATED, Intent.ABSENT):
-            *holders, name = re.split(r"\.|::", claim.subject)
-            yield _rule(case, claim, name, "".join(holders[-1:]), [claim.path] if claim.path else None, True)
+            holder, name = holder_and_name(claim.subject)
+            yield _rule(case, claim, name, holder, [claim.path] if claim.path else None, True)
     seen = set()
     for named in about_the_tree(case):
         if _said_new(named) and named.token.text not in seen and not _replaced(case, named):
             seen.add(named.token.text)
-            holder = named.holder if named.owned or not named.owner or named.owner.quoted else None
+            holder = (named.holder or "") if named.owned or not named.owner or named.owner.quoted else ""
             paths = _homes(case, named)
             if holder or paths is None or paths:
                 firm = case.packet.native or named.use is Use.ABSENT or "new" in named.before[-30:]
-                ruling = _rule(case, claim_of(named), named.name, holder or "", paths, firm)
+                ruling = _rule(case, claim_of(named), named.name, holder, paths, firm)
                 if not _only_qualifies(named, ruling):
                     yield ruling
 
@@ -113,7 +113,7 @@ def _rule(case: Case, claim: Claim, name: str, holder: str, paths: list[str] | N
         where = f"`{paths[0]}`" if paths else "The repository"
         return held(claim, f"{where} does not define `{name}` yet.", lookup.not_found(name, paths[0] if paths else ""))
     path = there[0].path
-    reason = f"`{path}` already defines `{name}`" + ("." if language_of(path) else ", by a plain text search.")
+    reason = f"`{path}` already defines `{name}`{how_found(path)}."
     if case.drift(path) or (
         ground.changes(path) and any(name in each.packet.text for each in case.neighbours.earlier())
     ):

@@ -8,44 +8,32 @@ from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.places import Anchor
 from predispatch.claims.names.use import Use
-from predispatch.claims.path_tokens import RANGES, Lines
+from predispatch.claims.path_tokens import RANGES, spell_ranges
 from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
-from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import cite
-from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.stated import about_the_tree, claim_of
+from predispatch.rules.names.stretches import EXACT, Stretch, closest, stretches_of
 from predispatch.syntax.languages import language_of
 
-_EXACT = 2  # a decorator, a blank line or a wrapped call
 _SLIP = 10  # still on the worker's screen
 _ROUGHLY = lazy(r"~|\b(?:around|about|near|approx\w*|roughly)\b")
 
 
-@frozen
-class Stretch:
-    """A definition, or one line that uses the name. `top` takes in the comments and decorators above."""
-
-    top: int
-    first: int
-    last: int
-    defines: bool
-
-
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(NameClaim):
-        if claim.at and claim.path and (stretches := _stretches(case, claim.path, re.split(r"\.|::", claim.subject))):
-            off, best = _closest(stretches, ((claim.at, claim.at),), Anchor.START)
+        if claim.at and claim.path and (stretches := stretches_of(case, claim.path, re.split(r"\.|::", claim.subject))):
+            off, best = closest(stretches, ((claim.at, claim.at),), Anchor.START)
             said, line = (
                 f"`{claim.subject}` is at line {best.first} of `{claim.path}`.",
                 cite(case.before, claim.path, best.first),
             )
             yield (
                 held(claim, said, line)
-                if off <= _EXACT
+                if off <= EXACT
                 else violated(claim, said, line, fix=f"Write `at = {best.first}`.")
             )
     cited: dict[Citation, list[Named]] = {}
@@ -57,78 +45,22 @@ def check(case: Case) -> Iterator[Ruling]:
         yield from sorted(rulings, key=lambda each: (each.status != "held", each.blocking))[:1]
 
 
-def _stretches(case: Case, path: str, parts: list[str]) -> list[Stretch]:
-    ground, name = case.before, parts[-1]
-    used = lookup.lines_with(ground, path, name)
-    if not used:
-        return []
-    lines, code = ground.lines(path), resolver(ground)
-    exact = lookup.defined_in(code, path, ".".join(parts[-2:]))
-    spans = [
-        (each.definition.line, each.definition.end_line)
-        for each in exact or lookup.defined_in(code, path, name)
-        if not each.planned
-    ]
-    if len(parts) > 1 and parts[-2][0].islower() and not exact:
-        spans = []  # a member of some value, which the file only uses
-    elif not spans:  # another language, or something local
-        spans = [(at, _block_end(lines, at)) for at in used if lookup.declaring(name).search(lines[at - 1])]
-    defined = [Stretch(_top(lines, first), first, last, True) for first, last in spans]
-    outside = (at for at in used if not any(each.top <= at <= each.last for each in defined))
-    return defined + [Stretch(at, at, at, False) for at in outside if not (exact and len(parts) > 1)]
-
-
-def _top(lines: list[str], first: int) -> int:
-    while first > 1 and (lookup.is_comment(above := lines[first - 2]) or above.lstrip().startswith(("@", "#[", "*"))):
-        first -= 1
-    return first
-
-
-def _block_end(lines: list[str], first: int) -> int:
-    """By indentation, which tells in any language."""
-    depth, last = len(lines[first - 1]) - len(lines[first - 1].lstrip()), first
-    for at in range(first + 1, len(lines) + 1):
-        text = lines[at - 1].lstrip()
-        if text and len(lines[at - 1]) - len(text) <= depth and not text.startswith((")", "}", "]", "{", "end")):
-            break
-        last = at if text else last
-    return last
-
-
-def _distance(stretch: Stretch, first: int, last: int, anchor: Anchor) -> int:
-    if stretch.defines and anchor is Anchor.END:
-        return abs(last - stretch.last)
-    if stretch.defines and anchor is Anchor.START:
-        return max(stretch.top - first, first - stretch.first, 0)
-    apart = max(stretch.top - last, first - stretch.last, 0)
-    # A range as long as the definition, that starts early and ends early, has been shifted.
-    alike = stretch.defines and abs((last - first) - (stretch.last - stretch.first)) <= _EXACT < last - first
-    return max(apart, min(stretch.top - first, stretch.last - last) if alike else 0)
-
-
-def _closest(stretches: list[Stretch], lines: Lines, anchor: Anchor) -> tuple[int, Stretch]:
-    if anchor is not Anchor.ANY:
-        stretches = [each for each in stretches if each.defines] or stretches
-    every = ((_distance(each, first, last, anchor), each) for each in stretches for first, last in lines)
-    return min(every, key=lambda pair: pair[0])
-
-
 def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     path, name, ground = citation.file.path, named.token.text, case.before
-    stretches = _stretches(case, path, named.token.parts)
+    stretches = stretches_of(case, path, named.token.parts)
     if not stretches or citation.file.stance.example or min(citation.lines)[0] > len(ground.lines(path)) + _SLIP:
         return None  # for `name-exists` and `citation-lines` to report
-    written = ",".join(str(first) if first == last else f"{first}-{last}" for first, last in citation.lines)
+    written = spell_ranges(citation.lines)
     claim = claim_of(named, f"{citation.file.token.text}:{written}")
-    off, best = _closest(stretches, citation.lines, named.where.anchor)
+    off, best = closest(stretches, citation.lines, named.where.anchor)
     rough = _ROUGHLY.search(named.sentence.text[max(citation.start - 16, 0) : citation.end]) is not None
     how = "" if language_of(path) else " by a plain text search"
-    if off <= (_SLIP if rough else _EXACT):
+    if off <= (_SLIP if rough else EXACT):
         return held(claim, f"`{name}` is at line {best.first} of `{path}`{how}.", cite(ground, path, best.first))
     defined = [each for each in stretches if each.defines]
     called = re.search(r"\b(?:call|use)", f"{named.before[-20:]} {named.after[:30]}")
     if off > _SLIP and defined and not called:
-        best = _closest(defined, citation.lines, named.where.anchor)[1]
+        best = closest(defined, citation.lines, named.where.anchor)[1]
     span = f"line {best.first}" if best.first == best.last else f"lines {best.first}-{best.last}"
     reason, evidence = f"`{name}` is at {span} of `{path}`{how}, not at {written}.", cite(ground, path, best.first)
     if case.drift(path):

@@ -15,9 +15,10 @@ from predispatch.resolve.resolver import resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
+from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.modules import rule_in_module
-from predispatch.rules.names.name_exists import is_harmless, rule_on_name
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
+from predispatch.rules.names.presumption import is_harmless
 from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
 from predispatch.rules.names.stated import (
     SLIP,

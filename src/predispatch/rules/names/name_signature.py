@@ -12,17 +12,15 @@ from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.resolve.language import Signature
-from predispatch.resolve.resolver import resolver
 from predispatch.resolve.signatures import spelled
 from predispatch.resolve.sources import cite_symbol
-from predispatch.resolve.values import Function, Instance, Symbol
+from predispatch.resolve.values import Symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.fit import difference
-from predispatch.rules.names.owners import membership, types_called
+from predispatch.rules.names.functions import functions, signatures_of
 from predispatch.rules.names.promises import counted_on, promise_in
-from predispatch.rules.names.stated import about_the_tree, claim_of, path_said
-from predispatch.syntax.facts import Sort
+from predispatch.rules.names.stated import about_the_tree, claim_of, holder_and_name, path_said
 
 _RESHAPES = lazy(
     r"\b(?:add|chang|updat|extend|gain|new|now|becom|renam|remov|drop|mak|giv|accept|implement|replac)", re.I
@@ -31,8 +29,8 @@ _RESHAPES = lazy(
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(SignatureClaim):
-        *holders, name = re.split(r"\.|::", claim.subject)
-        found = functions(case, name, "".join(holders[-1:]), claim.path)
+        holder, name = holder_and_name(claim.subject)
+        found = functions(case, name, holder, claim.path)
         yield _rule(case, claim, Takes(claim.parameters, whole=True), found, None) or unverifiable(
             claim, f"No function called `{claim.subject}` was found in a language that is parsed."
         )
@@ -40,27 +38,6 @@ def check(case: Case) -> Iterator[Ruling]:
         if takes := stated_parameters(named):
             found = functions(case, named.name, named.holder or "", path_said(named))
             yield from filter(None, [_rule(case, claim_of(named), takes, found, named)])
-
-
-def functions(case: Case, name: str, holder: str, path: str | None) -> list[Symbol]:
-    """The functions that a name in prose may mean."""
-    if holder and (owners := types_called(case, holder, path)):
-        found = [symbol for each in owners if (symbol := membership(case, [each], name).found)]
-    else:
-        found = lookup.definitions(case, name, path)
-        found = [each for each in found if not holder or holder in re.split(r"[/.]", each.unit.path or "")]
-    return [each for each in found if each.definition.sort is Sort.FUNCTION]
-
-
-def signatures_of(case: Case, symbols: list[Symbol]) -> list[Signature] | None:
-    """None if a decorator may have changed one of them."""
-    code = resolver(case.before)
-    every = [
-        code.language(each.unit.facts.language).signature(Function((each,), Instance((each,))), each)
-        for each in symbols
-    ]
-    known = [each for each in every if isinstance(each, Signature)]
-    return known if len(known) == len(every) else None
 
 
 def _rule(case: Case, claim: Claim, takes: Takes, symbols: list[Symbol], named: Named | None) -> Ruling | None:

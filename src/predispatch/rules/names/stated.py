@@ -10,6 +10,7 @@ from predispatch.core.claim import Claim, Intent
 from predispatch.core.near import nearest
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, violated
 from predispatch.rules.case import Case
+from predispatch.syntax.languages import language_of
 
 # How alike two names are, out of 100, when one is surely a slip for the other, and when it may be.
 SLIP = 84
@@ -64,3 +65,14 @@ def not_there(
 
 def path_said(named: Named) -> str | None:
     return named.where.file.path if named.where.file else None
+
+
+def holder_and_name(subject: str) -> tuple[str, str]:
+    """The last two parts of a dotted name. A plain name has no holder, and gives ""."""
+    *holders, name = re.split(r"\.|::", subject)
+    return "".join(holders[-1:]), name
+
+
+def how_found(path: str) -> str:
+    """The end of a reason, for a file in a language that is not parsed."""
+    return "" if language_of(path) else ", by a plain text search"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from predispatch.claims import cues
 from predispatch.claims.citations import Citation, find_citations
 from predispatch.claims.kinds import CitationClaim
+from predispatch.claims.path_tokens import spell_ranges
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.errors import OutOfReach
@@ -12,7 +13,8 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.missing import other_repository
+from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.mentioned import earlier_changes
 
 # A citation that is no further past the end than this still leads the worker to the right place.
 _SLIP = 10
@@ -31,10 +33,9 @@ def check(case: Case) -> Iterator[Ruling]:
 
 def _claim(citation: Citation) -> CitationClaim:
     first, last = max(citation.lines)
-    written = ",".join(str(start) if start == end else f"{start}-{end}" for start, end in citation.lines)
     hedged = cues.hedged(*cues.around(citation.sentence, citation.start, citation.end))
     return CitationClaim(
-        subject=f"{citation.file.token.text}:{written}",
+        subject=f"{citation.file.token.text}:{spell_ranges(citation.lines)}",
         line=citation.line,
         quote=citation.sentence.quote,
         intent=Intent.HEDGED if hedged else Intent.PRESUMED,
@@ -53,7 +54,7 @@ def _rule(case: Case, claim: CitationClaim, path: str, *, certain: bool) -> Ruli
         return held(claim, f"`{path}` has {counted(length, 'line')}.", cite(case.before, path, claim.first))
     if not certain:
         return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but another file may be meant.")
-    if any(each.action is not Action.MOVE for each in (*case.drift(path), *case.before.changes(path))):
+    if earlier_changes(case, path, but=Action.MOVE):
         return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but an earlier task changes it.")
     return violated(
         claim,

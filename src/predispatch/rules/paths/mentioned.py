@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from predispatch.claims.kinds import PathClaim
 from predispatch.claims.mentions import Mention
-from predispatch.core.change import Change
+from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.ruling import Edit, Excerpt, Output, Ruling, unverifiable
 from predispatch.ground.globs import is_glob
@@ -28,6 +28,11 @@ def claim_of(mention: Mention, intent: Intent | None = None) -> PathClaim:
         quote=mention.sentence.quote,
         intent=intent or mention.stance.intent,
     )
+
+
+def earlier_changes(case: Case, path: str, *, but: Action) -> list[Change]:
+    """What prerequisites do to a path, finished or not, leaving out one kind of change."""
+    return [each for each in (*case.drift(path), *case.before.changes(path)) if each.action is not but]
 
 
 def promise(change: Change) -> Excerpt:

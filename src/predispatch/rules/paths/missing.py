@@ -1,7 +1,6 @@
 """The ruling on a presumed path that is not there: why not, and what to write instead."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 
 from predispatch.claims.mentions import Mention
@@ -13,8 +12,9 @@ from predispatch.ground.evidence import absence
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
+from predispatch.rules.paths.elsewhere import other_repository
 from predispatch.rules.paths.likely import from_history, likely_path
-from predispatch.rules.paths.mentioned import promise, respelled, who
+from predispatch.rules.paths.mentioned import earlier_changes, promise, respelled, who
 
 _MAKES = (Action.CREATE, Action.WRITE, Action.MOVE)
 
@@ -26,7 +26,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         and not case.reading.shared
         and (not mentions or case.packet.native or any(each.stance.action or each.stance.listed for each in mentions))
     )
-    if changes := [each for each in (*case.drift(path), *case.before.changes(path)) if each.action is not Action.EDIT]:
+    if changes := earlier_changes(case, path, but=Action.EDIT):
         return _after_earlier_work(case, claim, path, changes[-1], mentions, needed)
     if maker := _maker((*case.neighbours.later(), *case.neighbours.unrelated()), path):
         fix, edits = needs_first(case, maker.packet)
@@ -112,20 +112,3 @@ def _doubt(case: Case, path: str) -> str | None:
     if homeless and (other := other_repository(case)):
         return f"the task also works in `{other}`, which is outside this repository"
     return None
-
-
-def other_repository(case: Case) -> str | None:
-    own = case.tree.tree.repository.folder.name.removesuffix(".git")
-    names = sorted(name for name in case.reading.bearings.checkouts if name != own and not case.tree.named(name))
-    if not names:
-        return None
-    text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))
-    # The author's checkout of this repository may have any name. It shows by leading to paths that are here.
-    return next((name for name in names if name in text and not _leads_here(case, name)), None)
-
-
-def _leads_here(case: Case, name: str) -> bool:
-    text = case.reading.bearings.text
-    tails = re.findall(rf"/{re.escape(name)}/([\w.-]+/[\w./-]+)", text)
-    only_one = len(case.reading.bearings.checkouts) == 1 and f"../{name}" not in text and f"/{name}" in text
-    return only_one or any(map(case.tree.exists, tails))

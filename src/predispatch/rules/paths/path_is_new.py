@@ -10,7 +10,7 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.tree import Kind
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, promise, who
+from predispatch.rules.paths.mentioned import by_path, claim_of, earlier_changes, out_of_reach, promise, who
 
 # Making one of these again overwrites nothing.
 _MARKERS = ("__init__.py", ".gitkeep", "py.typed")
@@ -52,7 +52,7 @@ def _rule(case: Case, claim: PathClaim, path: str, *, firm: bool) -> Ruling:
     if kind is Kind.MISSING:
         return held(claim, f"`{path}` does not exist yet.", absence(path))
     fix = "List it as a file to edit, or give the new file another name."
-    earlier = [each for each in (*case.drift(path), *case.before.changes(path)) if each.action is not Action.EDIT]
+    earlier = earlier_changes(case, path, but=Action.EDIT)
     if not earlier:
         return violated(claim, f"`{path}` already exists.", presence(case.before, path), fix=fix, blocking=firm)
     first = earlier[0]

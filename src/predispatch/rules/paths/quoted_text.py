@@ -14,6 +14,7 @@ from predispatch.core.secrets import is_secret_file, mask
 from predispatch.core.text import clip, composed
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.mentioned import earlier_changes
 
 _ELISION = lazy(r"\.\.\.|…")
 _COMMENT = lazy(r"(?:^|\s)(?:#|//|/\*|<!--)(?:\s.*|$)")
@@ -55,9 +56,7 @@ def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
         start = _squeezed(max(pieces[:3], key=len).partition("\n")[0])
         line = next((number for number, text in enumerate(lines, 1) if start in _squeezed(text)), 1)
         return held(claim, f"`{path}` has the quoted text.", cite(case.before, path, line))
-    if any(
-        each.action is not Action.MOVE for each in (*case.drift(path), *case.before.changes(path))
-    ) or _written_above(case, claim, absent):
+    if earlier_changes(case, path, but=Action.MOVE) or _written_above(case, claim, absent):
         return unverifiable(claim, f"`{path}` lacks the quoted text now, but an earlier step changes the file.")
     wanted = max(absent, key=len)
     stripped = [line.strip()[:400] for line in lines]

@@ -1,0 +1,1 @@
+"""What a packet counts on a function not to write."""

@@ -1,0 +1,55 @@
+"""How much a packet leans on a name being there."""
+
+import posixpath
+import re
+
+from predispatch.claims.names.mentions import Named
+from predispatch.claims.names.tokens import is_code_like
+from predispatch.claims.names.use import Use
+from predispatch.core.patterns import lazy
+from predispatch.rules.case import Case
+
+_IS_THERE = lazy(r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)")
+_FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
+
+
+def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
+    """Whether the packet surely means something of this repository's code."""
+    native = case.packet.native
+    if not (is_code_like(named.name) or named.token.called or native):
+        return False
+    if named.use in _FIRM and not placed and _planned_elsewhere(case, named):
+        return False
+    if named.use in _FIRM:
+        return placed or native or _is_plainly_code(named)
+    if named.use is Use.USED and not placed:
+        return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
+    # A design may say "`load` in `path`" of what it is about to write.
+    stated = named.where.citation or _IS_THERE.search(f"{named.before[-20:]} ¤ {named.after[:30]}")
+    return placed and (native or named.use is Use.USED or bool(stated))
+
+
+def _planned_elsewhere(case: Case, named: Named) -> bool:
+    """ "Reuse X" may count on a sibling plan that comes in no stated order."""
+    if case.packet.native or not re.search(r"\bre-?us\w+(?: the)?$", named.before):
+        return False
+    folder = posixpath.dirname(case.packet.source)
+    return any(posixpath.dirname(hit.path) != folder for hit in case.tree.search(named.name, "*.md", word=True))
+
+
+def _is_plainly_code(named: Named) -> bool:
+    """With no file to go by, a bare word may be a product, and one in lower case a local variable."""
+    if named.token.called:
+        return True
+    if not named.token.quoted:
+        return named.where.file is not None and named.name[0].isupper()
+    return named.use is Use.EXISTING or bool(named.noun) or named.name[0].isupper()
+
+
+def is_harmless(named: Named, meant: str | None) -> bool:
+    """What is to be removed is gone already, or the worker will get by: with a like spelling, or another way."""
+    if meant is not None and meant.strip("_").lower() == named.name.strip("_").lower():
+        return True
+    if named.use is Use.EXISTING and re.match(r"\(?or (?!¤)", named.after):
+        return True
+    return named.use is Use.REMOVED and not re.search("renam|replac", named.before)
