@@ -139,7 +139,8 @@ def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], gro
     having = [path for path in paths if names.intersection(_DEFINES.findall(_text(ground, path)))]
     stems = {name.lower().replace("_", "") for name in names}
     alike = [path for path in paths if re.sub(r"^.*/|\.\w++$|[-_]", "", path).lower() in stems]
-    return next((each[0] for each in (having or alike,) if len(each) == 1), None)
+    fitting = having or alike
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _text(ground: Ground, path: str) -> str:

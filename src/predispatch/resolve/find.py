@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from predispatch.core.patterns import lazy
 from predispatch.resolve.values import Found, Symbol, Type, options_of
 from predispatch.syntax.facts import TYPES
 from predispatch.syntax.languages import language_of, pathspecs
@@ -12,17 +13,13 @@ if TYPE_CHECKING:
 
 # A name in more files than this is too common for the rest of them to be worth parsing.
 FILES = 60
+_KEYWORD = lazy(r"\b(?:def|class|fn|func|function|struct|type|enum|interface|trait|const)\b")
 
 
 def files_with(code: "Resolver", word: str, language: str | None = None) -> list[str]:
     """The files of code, real or planned, that hold a word. Those where it looks defined come first."""
-    ground, defines = (
-        code.ground,
-        re.compile(
-            rf"\b(?:def|class|fn|func|function|struct|type|enum|interface|trait|const)\b[^=]*?\b{re.escape(word)}\b|^\s*{re.escape(word)}\b"
-        ),
-    )
-    hits = sorted(ground.search(word, *pathspecs(language), word=True), key=lambda hit: not defines.search(hit.excerpt))
+    ground = code.ground
+    hits = sorted(ground.search(word, *pathspecs(language), word=True), key=lambda hit: not _defines(hit.excerpt, word))
     planned = (
         path
         for path in ground.changed_paths()
@@ -30,6 +27,11 @@ def files_with(code: "Resolver", word: str, language: str | None = None) -> list
         if any(word in each.text for change in ground.changes(path) for each in change.snippets)
     )
     return [path for path in dict.fromkeys((*planned, *(hit.path for hit in hits))) if ground.is_file(path)]
+
+
+def _defines(line: str, word: str) -> bool:
+    before = line.partition(word)[0]
+    return not before.strip() or ("=" not in before and _KEYWORD.search(before) is not None)
 
 
 def in_file(code: "Resolver", path: str, name: str) -> list[Symbol]:

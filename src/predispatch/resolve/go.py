@@ -44,7 +44,13 @@ _KNOWN = {
 }
 _FUNCTIONS = (Sort.FUNCTION, Sort.EXTENSION)
 _MODULE_LINE = lazy(r'^module[ \t]+"?([^\s"]+)', re.M)
+_DEFINES = lazy(r"^(?:func (?:\([^)\n]*\) ?)?|type |var |const |\t| ++)(\w++(?:, \w++)*)(?![.:])", re.M)
 _GENERATED = ("zz_generated.go", "x.pb.go", "x_gen.go", "x.gen.go", "x_templ.go", "x_generated.go")
+
+
+def _names(text: str) -> set[str]:
+    """Every name that a file defines, among others."""
+    return {name for names in _DEFINES.findall(text) for name in names.split(", ")}
 
 
 class Go(Language):
@@ -86,11 +92,8 @@ class Go(Language):
             names = self.ground.children(folder)
             paths = [posixpath.join(folder, name) for name in names if name.endswith(".go")]
             edited = (path for path in self.ground.changed_paths() if posixpath.dirname(path) == folder)
-            return list(
-                dict.fromkeys(
-                    (*paths, *(path for path in edited if path.endswith(".go") and self.ground.is_file(path)))
-                )
-            )
+            paths += (path for path in edited if path.endswith(".go") and self.ground.is_file(path))
+            return list(dict.fromkeys(paths))
 
         return self.ground.memo(("go files", folder), listed)
 
@@ -102,13 +105,9 @@ class Go(Language):
     def _may_define(self, path: str, words: tuple[str, ...]) -> bool:
         if not mentions(self.ground, path, *words):
             return False
-        name = re.escape(words[-1])
-        defines = rf"^(?:func (?:\([^)\n]*\) ?)?|type |var |const |\t| +)(?:\w+, )*{name}\b(?![.:])"
-        return (
-            bool(self.ground.changes(path))
-            or not words[-1]
-            or bool(re.search(defines, text_of(self.ground, path), re.M))
-        )
+        if self.ground.changes(path) or not words[-1]:
+            return True
+        return words[-1] in self.ground.base.memo(("go names", path), lambda: _names(text_of(self.ground, path)))
 
     def _in_package(self, units: list[Unit], name: str, typed: bool) -> Found | None:
         found = declared(self.code, [(each, 0) for each in units], name, typed)

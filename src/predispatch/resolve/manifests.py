@@ -1,13 +1,12 @@
 """The settings files that say where modules are, read with what a plan adds to them."""
 
-import contextlib
-import json
+from functools import reduce
 from typing import Any
 
-from predispatch.core.errors import OutOfReach
-from predispatch.core.nesting import load_toml
 from predispatch.core.patterns import lazy
+from predispatch.ground.toolchain.documents import parse_document
 from predispatch.ground.view import Ground
+from predispatch.resolve.sources import texts_of
 
 # A string is matched first, so that what looks like a comment or a last comma inside it is kept.
 _NOT_JSON = lazy(r'("(?:[^"\\\n]|\\.)*"?)|//[^\n]*|/\*(?:[^*]|\*(?!/))*(?:\*/)?')
@@ -20,34 +19,17 @@ def settings(ground: Ground, path: str) -> dict[str, Any]:
 
 
 def _settings(ground: Ground, path: str) -> dict[str, Any]:
-    texts = [each.text for change in ground.changes(path) for each in change.snippets]
-    with contextlib.suppress(OutOfReach):
-        texts.insert(0, ground.text(path))
-    merged: dict[str, Any] = {}
-    for text in texts:
-        merged = _merge(merged, _parse(text, path))
-    return merged
+    return reduce(_merge, (_parse(text, path) for text in texts_of(ground, path)), {})
 
 
 def _parse(text: str, path: str) -> dict[str, Any]:
-    try:
-        if path.endswith(".toml"):
-            return load_toml(text)
-        found = json.loads(_LAST_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
-    except (ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
+    plain = _LAST_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)) if path.endswith(".json") else text
+    return parse_document(plain, path) or {}
 
 
 def _merge(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     both = {key for key in new if isinstance(old.get(key), dict) and isinstance(new[key], dict)}
     return {**old, **new, **{key: _merge(old[key], new[key]) for key in both}}
-
-
-def table(source: object, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        source = source.get(key) if isinstance(source, dict) else None
-    return source if isinstance(source, dict) else {}
 
 
 def strings(value: object) -> list[str]:

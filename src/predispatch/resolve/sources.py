@@ -110,12 +110,16 @@ def mentions(ground: Ground, path: str, *words: str) -> bool:
     return all(any(word in text for text in texts) for word in words)
 
 
-def text_of(ground: Ground, path: str) -> str:
+def texts_of(ground: Ground, path: str) -> list[str]:
     """A file's text, as far as it can be read, and then its planned code."""
     texts = [each.text for change in ground.changes(path) for each in change.snippets]
     with suppress(OutOfReach):
         texts.insert(0, ground.text(path))
-    return "\n".join(texts)
+    return texts
+
+
+def text_of(ground: Ground, path: str) -> str:
+    return "\n".join(texts_of(ground, path))
 
 
 def cite_line(ground: Ground, unit: Unit, line: int) -> Excerpt:

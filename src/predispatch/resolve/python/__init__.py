@@ -3,11 +3,8 @@
 import builtins
 from collections.abc import Collection
 
-from predispatch.ground.tree import parents as parents
-from predispatch.resolve.evaluate import apply as apply
 from predispatch.resolve.evaluate import returned
 from predispatch.resolve.language import Language, Signature
-from predispatch.resolve.members import bases as bases
 from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred
 from predispatch.resolve.python import library, results
@@ -31,12 +28,7 @@ from predispatch.resolve.values import (
     either,
     instance_of,
 )
-from predispatch.resolve.values import options_of as options_of
 from predispatch.syntax.expressions import Call, Import, Name, dotted, last_name
-from predispatch.syntax.expressions import Literal as Literal
-from predispatch.syntax.expressions import Member as Member
-from predispatch.syntax.expressions import Operation as Operation
-from predispatch.syntax.facts import Definition as Definition
 from predispatch.syntax.facts import Passing, Sort
 
 

@@ -2,9 +2,10 @@
 
 import posixpath
 
+from predispatch.ground.toolchain.documents import join, section
 from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
-from predispatch.resolve.manifests import settings, strings, table
+from predispatch.resolve.manifests import settings, strings
 from predispatch.resolve.sources import mentions
 from predispatch.resolve.values import Module
 
@@ -22,9 +23,9 @@ def _crates(ground: Ground) -> dict[str, str]:
     found = {}
     for manifest in sorted(ground.named("Cargo.toml"), key=len, reverse=True):
         read, folder = settings(ground, manifest), posixpath.dirname(manifest)
-        names = strings([table(read, "lib").get("name"), table(read, "package").get("name")])
+        names = strings([section(read, "lib").get("name"), section(read, "package").get("name")])
         names += [posixpath.basename(folder)] if ground.origin(manifest) is None else []
-        root = posixpath.normpath(posixpath.join(folder, [*strings(table(read, "lib").get("path")), "src/lib.rs"][0]))
+        root = join(folder, [*strings(section(read, "lib").get("path")), "src/lib.rs"][0])
         if names and ground.is_file(root):
             found[names[0].replace("-", "_")] = root
     return found
@@ -33,7 +34,7 @@ def _crates(ground: Ground) -> dict[str, str]:
 def dependencies(ground: Ground) -> set[str]:
     def listed() -> set[str]:
         read = [settings(ground, path) for path in ground.named("Cargo.toml")]
-        tables = (table(each, *keys) for each in read for keys in _DEPENDENCIES)
+        tables = (section(each, *keys) for each in read for keys in _DEPENDENCIES)
         return {name.replace("-", "_") for each in tables for name in each}
 
     return ground.memo("dependencies of crates", listed)

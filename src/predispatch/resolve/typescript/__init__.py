@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from predispatch.core.patterns import lazy
-from predispatch.core.text import words as words
 from predispatch.resolve.evaluate import apply
-from predispatch.resolve.evaluate import returned as returned
 from predispatch.resolve.language import Language, Signature
 from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred

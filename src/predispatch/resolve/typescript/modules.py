@@ -7,9 +7,10 @@ from typing import Any
 
 from predispatch.core.patterns import lazy
 from predispatch.ground.ignore import ignored_by
+from predispatch.ground.toolchain.documents import join, section
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
-from predispatch.resolve.manifests import settings, strings, table
+from predispatch.resolve.manifests import settings, strings
 from predispatch.resolve.values import Foreign, Missing, Module, Unknown, Value, either
 
 _SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte")
@@ -18,17 +19,12 @@ _OUTPUT = lazy(r"(^|/)(?:dist|build|lib|out)(?:/(?:esm|cjs|types|src))?/")
 _CONFIGS = ("tsconfig.json", "jsconfig.json")
 
 
-def _join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
-
-
 def find_module(ground: Ground, name: str, importer: str | None) -> Value | Missing:
     specifier = name.partition("?")[0]
     if specifier.startswith("."):
         if importer is None:
             return Unknown("a relative import needs the file that it is in")
-        return _first(ground, name, [_join(posixpath.dirname(importer), specifier)])
+        return _first(ground, name, [join(posixpath.dirname(importer), specifier)])
     answers = [_aliased(ground, specifier, config) for config in _configs(ground, importer)]
     if found := [each for each in answers if isinstance(each, Module)]:
         return either(found[:1] if importer else found)
@@ -77,20 +73,20 @@ def _options(ground: Ground, config: str, depth: int = 0) -> dict[str, tuple[Any
     found: dict[str, tuple[Any, str]] = {}
     read, folder = settings(ground, config), posixpath.dirname(config)
     for parent in strings(read.get("extends")) if depth < 8 else ():
-        path = _join(folder, parent if parent.endswith(".json") else parent + ".json")
+        path = join(folder, parent if parent.endswith(".json") else parent + ".json")
         found |= _options(ground, path, depth + 1) if ground.is_file(path) else {}
-    return found | {key: (value, folder) for key, value in table(read, "compilerOptions").items()}
+    return found | {key: (value, folder) for key, value in section(read, "compilerOptions").items()}
 
 
 def _aliased(ground: Ground, specifier: str, config: str) -> Module | Missing | Unknown | None:
     options = ground.memo(("tsconfig", config), lambda: _options(ground, config))
     (paths, folder), (base, base_folder) = options.get("paths", ({}, "")), options.get("baseUrl", (None, ""))
-    root = _join(base_folder, base) if isinstance(base, str) else folder
-    for pattern, targets in _matches(table(paths), specifier):
-        answer = _first(ground, specifier, [_join(root, each) for each in targets])
+    root = join(base_folder, base) if isinstance(base, str) else folder
+    for pattern, targets in _matches(section(paths), specifier):
+        answer = _first(ground, specifier, [join(root, each) for each in targets])
         # `*` and `@*` match libraries too.
         return answer if isinstance(answer, Module) or len(pattern.rstrip("*")) > 1 else None
-    return source(ground, _join(root, specifier)) if isinstance(base, str) else None
+    return source(ground, join(root, specifier)) if isinstance(base, str) else None
 
 
 def _matches(patterns: Mapping[str, Any], specifier: str) -> Iterator[tuple[str, list[str]]]:
@@ -110,8 +106,8 @@ def _packages(ground: Ground) -> dict[str, str]:
 
 def _in_package(ground: Ground, specifier: str, importer: str | None) -> Module | Missing | Unknown | None:
     if specifier.startswith("#"):
-        folder = next((each for each in parents(importer or "") if ground.is_file(_join(each, "package.json"))), "")
-        mapped = table(settings(ground, _join(folder, "package.json")), "imports")
+        folder = next((each for each in parents(importer or "") if ground.is_file(join(each, "package.json"))), "")
+        mapped = section(settings(ground, join(folder, "package.json")), "imports")
         targets = next((targets for _, targets in _matches(mapped, specifier)), [])
         return _built_from(ground, specifier, folder, targets) if targets else None
     name = "/".join(specifier.split("/")[: 1 + specifier.startswith("@")])
@@ -119,9 +115,9 @@ def _in_package(ground: Ground, specifier: str, importer: str | None) -> Module 
     if name not in packages:
         return None
     folder = packages[name]
-    manifest, inner = settings(ground, _join(folder, "package.json")), "." + specifier[len(name) :]
+    manifest, inner = settings(ground, join(folder, "package.json")), "." + specifier[len(name) :]
     exports = manifest.get("exports")
-    mapped = table(exports) if any(key.startswith(".") for key in table(exports)) else {".": exports}
+    mapped = section(exports) if any(key.startswith(".") for key in section(exports)) else {".": exports}
     targets = next((targets for _, targets in _matches(mapped, inner)), [])
     if inner == ".":
         targets += [
@@ -135,6 +131,6 @@ def _in_package(ground: Ground, specifier: str, importer: str | None) -> Module 
 
 def _built_from(ground: Ground, specifier: str, folder: str, targets: list[str]) -> Module | Missing | Unknown:
     """A package points at what it builds, and that is made from the same path in `src/`."""
-    sources = [_join(folder, _OUTPUT.sub(r"\1src/", each, count=1)) for each in targets]
-    plain = (source(ground, _join(folder, each)) for each in targets)
+    sources = [join(folder, _OUTPUT.sub(r"\1src/", each, count=1)) for each in targets]
+    plain = (source(ground, join(folder, each)) for each in targets)
     return next((each for each in plain if each), None) or _first(ground, specifier, sources)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from predispatch.core.ruling import Ruling
-from predispatch.resolve.typescript.literals import Key, expected, keys
+from predispatch.resolve.literals import Key, expected, keys
 from predispatch.resolve.values import Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name

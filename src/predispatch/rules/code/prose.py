@@ -19,22 +19,29 @@ _MAKES = lazy(
 _MADE = lazy(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
 _USES = lazy(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
 _ASKS = lazy(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
+_WORD = lazy(r"[\w$]")
 _REMOVES = lazy(r"\b(?:remov|delet)", re.I)
 _ALTERS = lazy(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
 
 
-def word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+def has_word(text: str, name: str) -> bool:
+    """Without a pattern, which would have to be compiled for each name."""
+    at = text.find(name) if name else -1
+    while at >= 0:
+        if not _WORD.search(text[max(at - 1, 0) : at] + text[at + len(name) : at + len(name) + 1]):
+            return True
+        at = text.find(name, at + 1)
+    return False
 
 
 def naming(reading: Reading, name: str) -> Iterator[Sentence]:
     """The sentences that name something. A name that is also a plain word counts only in backticks."""
     if name not in reading.packet.text and not reading.shared:
         return
-    pattern, plain = word(name), name.isalpha() and name[1:].islower()
+    plain = name.isalpha() and name[1:].islower()
     for sentence in reading.sentences:
         texts = [span.text for span in sentence.spans] if plain else [sentence.text]
-        if name in sentence.text and any(pattern.search(text) for text in texts):
+        if name in sentence.text and any(has_word(text, name) for text in texts):
             yield sentence
 
 

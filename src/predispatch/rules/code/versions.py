@@ -14,7 +14,7 @@ from predispatch.resolve.signatures import misfit
 from predispatch.resolve.sources import cite_line
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.code.promises import promise_of, touches, unshown_change
-from predispatch.rules.code.prose import may_change, naming, said, word
+from predispatch.rules.code.prose import has_word, may_change, naming, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, last_name
 from predispatch.syntax.facts import Sort
@@ -108,6 +108,6 @@ def _in_code(site: Site, reading: Reading, call: Call, callee: Symbol) -> Iterat
 
 def _garbled(unit: Unit, name: str) -> int | None:
     """The line where a name is, in a part of a snippet that did not parse."""
-    lines, pattern = split_lines(unit.snippet.text if unit.snippet else ""), word(name)
+    lines = split_lines(unit.snippet.text if unit.snippet else "")
     broken = (line for first, last in unit.facts.errors for line in range(first, min(last, len(lines)) + 1))
-    return next((line for line in broken if pattern.search(lines[line - 1])), None)
+    return next((line for line in broken if has_word(lines[line - 1], name)), None)

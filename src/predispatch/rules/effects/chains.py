@@ -14,8 +14,8 @@ from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.resolve.effects import Chain, effects_of
-from predispatch.resolve.effects_guards import CONSTANTS
-from predispatch.resolve.effects_library import Medium
+from predispatch.resolve.effects.guards import CONSTANTS
+from predispatch.resolve.effects.library import Medium
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol

@@ -8,9 +8,9 @@ from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
-from predispatch.resolve import effects_library as library
-from predispatch.resolve.effects_guards import CONSTANTS, Flags, can_run, defaults
-from predispatch.resolve.effects_library import Medium
+from predispatch.resolve.effects import library
+from predispatch.resolve.effects.guards import CONSTANTS, Flags, can_run, defaults
+from predispatch.resolve.effects.library import Medium
 from predispatch.resolve.evaluate import callee
 from predispatch.resolve.resolver import Resolver
 from predispatch.resolve.sources import cite_line

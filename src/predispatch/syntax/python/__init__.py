@@ -20,7 +20,7 @@ from predispatch.syntax.expressions import (
     last_name,
 )
 from predispatch.syntax.facts import FIELDS, Definition, Parameter, Passing, Sort
-from predispatch.syntax.python_expressions import PythonExpressions
+from predispatch.syntax.python.expressions import PythonExpressions
 from predispatch.syntax.reader import end_of, first, has, line_of, parts, text_of
 
 if TYPE_CHECKING:
@@ -110,7 +110,10 @@ class PythonReader(PythonExpressions):
             asynchronous=has(node, "async"),
             open=self.elided(listed),
         )
-        self.loose.append(definition) if loose else self.bind(definition)
+        if loose:
+            self.loose.append(definition)
+        else:
+            self.bind(definition)
 
     def bind_receiver(self, parameter: Parameter, owner: Expression, node: "Node", is_class: bool) -> None:
         self.receiver = parameter.name

@@ -20,7 +20,7 @@ from predispatch.syntax.expressions import (
 )
 from predispatch.syntax.facts import Guard, Sort
 from predispatch.syntax.reader import Reader, first, has, line_of, parts, text_of
-from predispatch.syntax.typescript_types import TypeScriptTypes
+from predispatch.syntax.typescript.types import TypeScriptTypes
 
 if TYPE_CHECKING:
     from tree_sitter import Node

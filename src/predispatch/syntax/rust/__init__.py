@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from predispatch.syntax.expressions import Choice, Enclosing, Expression, Literal, Name, Operation, Step, last_name
 from predispatch.syntax.facts import Definition, Parameter, Sort
 from predispatch.syntax.reader import WRAPPER, end_of, first, has, line_of, parts, text_of
-from predispatch.syntax.rust_expressions import RustExpressions
+from predispatch.syntax.rust.expressions import RustExpressions
 
 if TYPE_CHECKING:
     from tree_sitter import Node
