@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from predispatch.core.cache import cached
 from predispatch.core.change import Action, Role, Snippet
@@ -14,7 +15,10 @@ from predispatch.ground.view import Ground
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.syntax.facts import Facts
 from predispatch.syntax.languages import DIALECTS, dialect_of, fence_dialect, language_of
-from predispatch.syntax.parse import file_facts, snippet_facts
+from predispatch.syntax.parse import file_facts, file_tree, snippet_facts
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # At the top of a file, not inside a function.
 _LEFT_OUT = lazy(
@@ -29,12 +33,19 @@ def facts_of(ground: Ground, path: str, bodies: bool = False) -> Facts:
         raise OutOfReach(f"`{path}` is in a language that is not parsed")
     bodies = bodies and dialect != "python"
     return ground.base.memo(
-        ("facts", real or path, dialect, bodies), lambda: _cached_facts(ground.text(path), dialect, bodies)
+        ("facts", real or path, dialect, bodies), lambda: _facts(ground.base, ground.text(path), dialect, bodies)
     )
 
 
-def _cached_facts(text: str, dialect: str, bodies: bool) -> Facts:
-    return cached(("file", sha256(text), dialect, bodies), lambda: file_facts(text, dialect, bodies))
+def _facts(tree: Ground, text: str, dialect: str, bodies: bool) -> Facts:
+    key = sha256(text), dialect
+
+    def kept(text: str, dialect: str) -> "Node":
+        """So that the bodies can be read later without parsing again."""
+        return tree.memo(("syntax", key), lambda: file_tree(text, dialect))
+
+    parse = file_tree if dialect == "python" else kept
+    return cached(("file", *key, bodies), lambda: file_facts(text, dialect, bodies, parse))
 
 
 def file_unit(ground: Ground, path: str, bodies: bool = False) -> Unit:

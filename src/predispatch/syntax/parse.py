@@ -1,7 +1,8 @@
-"""From text to facts. Both functions are pure, and nothing that they read is ever run."""
+"""From text to facts. Every function is pure, and nothing that they read is ever run."""
 
 import re
 import textwrap
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -18,10 +19,13 @@ _DOTS_LINE = lazy(r"^([ \t]*)(?:\.\.\.|…)(?: [^\n]*|[,;]?)$", re.M)
 _DOTS_INSIDE = lazy(r"(?<=[({\[,]) ?(?:\.\.\.|…) ?(?:,|(?=[)}\]]))")
 
 
-def file_facts(text: str, dialect: str, bodies: bool = False) -> Facts:
+def file_tree(text: str, dialect: str) -> "Node":
+    return _parse(load(dialect)[1].prepare(text), dialect)
+
+
+def file_facts(text: str, dialect: str, bodies: bool = False, parse: Callable[[str, str], "Node"] = file_tree) -> Facts:
     """A whole file. Without `bodies`, those that tell nothing of its interface are skipped, except in Python."""
-    reader = load(dialect)[1]
-    return _read(_parse(reader.prepare(text) if bodies else text, dialect), dialect, bodies=bodies, snippet=False)
+    return _read(parse(text, dialect), dialect, bodies=bodies, snippet=False)
 
 
 @lru_cache(maxsize=4096)
