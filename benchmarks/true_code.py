@@ -17,7 +17,7 @@ from true_code_sites import Project
 
 from predispatch.assess.api import assess_selection
 from predispatch.assess.assessor import Assessor, Options
-from predispatch.rules import RULES, code
+from predispatch.rules import all_rules, code
 from predispatch.rules.code.findings import ALREADY_THERE
 from predispatch.syntax.languages import language_of
 
@@ -33,7 +33,7 @@ LARGEST = 60_000
 
 def rulings(assessor: Assessor, path: str, data: bytes, only: tuple[str, ...]) -> list:
     plan = HEADER.format(path=path, fence=path.rpartition(".")[2]).encode() + data + b"\n``````\n"
-    others = (rule.id for rule in RULES if rule.id not in only)
+    others = (rule.id for rule in all_rules() if rule.id not in only)
     assessor.policy = replace(assessor.policy, disabled=(*others, "nothing-checked"))
     report = assess_selection(assessor, assessor.targets.select(["-"], plan))
     if report.errors:

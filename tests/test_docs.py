@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from predispatch.rules import RULES
+from predispatch.rules import all_rules
 from tests.support.repo import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -38,4 +38,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_index_lists_every_rule():
     index = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
-    assert [rule.id for rule in RULES if f"`{rule.id}`" not in index] == []
+    assert [rule.id for rule in all_rules() if f"`{rule.id}`" not in index] == []

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from predispatch.rules import RULES
+from predispatch.rules import all_rules
 from tests.support.packets import APP, FALSE_BODY, PLAN, native
 from tests.support.repo import run
 
 
 def test_every_rule_is_explained(tmp_path):
     listed = {each["rule"]: each for each in run(tmp_path, "explain", "--format", "json").json["rules"]}
-    for name in ("nothing-checked", *(rule.id for rule in RULES)):
+    for name in ("nothing-checked", *(rule.id for rule in all_rules())):
         assert listed[name]["summary"] and "### Fires" in listed[name]["text"]
     assert {f"model-{sort}" for sort in ("prose", "behaviour", "invariant", "ambiguity", "tier")} <= set(listed)
 

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from predispatch.report.schemas import assessment_schema
-from predispatch.rules import KINDS
+from predispatch.rules import claim_kinds
 from tests.support.messages_api import calls, says
 from tests.support.tides import INVARIANT, RETRIES, WRITES, answer, by_model, packet, reply
 
@@ -160,7 +160,7 @@ def test_the_prompt_lists_every_kind_of_claim_and_quotes_the_traps(api, project,
     api.script = [says(reply())]
     assess("--pin")
     (request,) = api.requests
-    assert all(f"- `{kind.kind}` (subject: str" in request["system"][0]["text"] for kind in KINDS)
+    assert all(f"- `{kind.kind}` (subject: str" in request["system"][0]["text"] for kind in claim_kinds())
     assert request["system"][0]["cache_control"] == request["cache_control"] == {"type": "ephemeral"}
     assert "Levels are in feet." in request["messages"][0]["content"]
     pin = json.loads((project.root / ".predispatch/assessments/A1.json").read_text())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from predispatch.rules import RULES
+from predispatch.rules import all_rules
 from tests.support.pages import check_example, read_examples
 from tests.support.repo import ROOT
 
@@ -15,7 +15,7 @@ def test_example(example, repo):
     check_example(example, repo)
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+@pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.id)
 def test_the_docs_show_each_rule_firing_and_not_firing(rule):
     """Under `## rule-id`, as `### Fires` and `### Passes`."""
     shown = {each.titles[2]: each for each in DOCS if each.titles[1] == rule.id}

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from predispatch.rules.toolchain import sandbox
+from predispatch.rules.sandboxed import sandbox
 
 pytestmark = pytest.mark.skipif(shutil.which("bwrap") is None, reason="needs bubblewrap")
 

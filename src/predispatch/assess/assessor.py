@@ -21,7 +21,7 @@ from predispatch.ground.git import Repository, open_repository
 from predispatch.ground.tree import Tree
 from predispatch.ground.view import open_ground
 from predispatch.packet.model import Files, Packet
-from predispatch.rules import RULES
+from predispatch.rules import all_rules
 
 if TYPE_CHECKING:
     from predispatch.assess.with_model import ModelReader
@@ -124,8 +124,8 @@ class Assessor:
 
 
 def _disabled(settings: Settings) -> tuple[str, ...]:
-    known = [NOTHING_CHECKED, *(rule.id for rule in RULES)]
     for name in settings.disable:
+        known = [NOTHING_CHECKED, *(rule.id for rule in all_rules())]
         if name not in known:
             raise InputError(
                 f"unknown rule `{name}`.{did_you_mean(name, known)}",

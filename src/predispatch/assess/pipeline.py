@@ -14,7 +14,7 @@ from predispatch.core.settings import Settings
 from predispatch.ground.footprint import recording
 from predispatch.packet.block import Passage
 from predispatch.packet.model import Packet
-from predispatch.rules import KINDS, RULES
+from predispatch.rules import claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
 
@@ -32,7 +32,7 @@ class Pipeline:
 
     def case(self, packet: Packet) -> Case:
         series = self.series
-        stated = tuple(type_claim(each, packet.source, KINDS) for each in packet.declared)
+        stated = tuple(type_claim(each, packet.source, claim_kinds()) for each in packet.declared)
         reading = series.reading(packet)
         return Case(
             reading,
@@ -82,7 +82,7 @@ class Pipeline:
 
     def _run(self, case: Case) -> list[Ruling]:
         rulings: list[Ruling] = []
-        for rule in RULES:
+        for rule in rules_for(case):
             if rule.id not in self.policy.disabled:
                 rulings += apply_rule(rule, case)
             if rule is already_landed.RULE and rulings:

@@ -13,7 +13,7 @@ from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.model.evidence import Topic, Unsound, check_source, is_say_so, stems
 from predispatch.model.sight import clean_path
 from predispatch.packet.model import Declared
-from predispatch.rules import KINDS, RULES
+from predispatch.rules import all_rules, claim_kinds
 from predispatch.rules.case import Case
 
 # Tells the rulings on this claim from those on the packet's own text. No quote of a packet can be this.
@@ -31,7 +31,7 @@ def decide_restated(case: Case, text: str, quote: str, line: int, barred: Collec
         check_source(case.before.origin(path) or path, topic, barred)
     # A model's word is never enough to have a command run.
     alone = replace(case, stated=(claim,), run=False)
-    rules = (each for each in RULES if type(claim) in each.kinds and each.id not in case.settings.disable)
+    rules = (each for each in all_rules() if type(claim) in each.kinds and each.id not in case.settings.disable)
     rulings = [each for rule in rules for each in apply_rule(rule, alone) if _MARK in each.quote]
     if not rulings:
         raise Unsound("no rule decides its typed claim")
@@ -50,6 +50,8 @@ def _typed(case: Case, text: str, line: int) -> Claim:
     if not isinstance(table, dict) or "\\u0000" in text:
         raise Unsound("its `claim` is not a JSON object")
     try:
-        return replace(type_claim(Declared(table, line), case.packet.source, KINDS), quote=_MARK, declared=False)
+        return replace(
+            type_claim(Declared(table, line), case.packet.source, claim_kinds()), quote=_MARK, declared=False
+        )
     except InputError as error:
         raise Unsound(f"its typed claim cannot be read: {error.message.rstrip('.')}") from None

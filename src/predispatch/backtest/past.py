@@ -16,7 +16,7 @@ from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling
 from predispatch.model.usage import Usage
 from predispatch.packet.model import Packet
-from predispatch.rules import RULES
+from predispatch.rules import all_rules
 from predispatch.rules.packets import already_landed
 
 
@@ -52,7 +52,9 @@ class Past:
         with Assessor.open(folder, replace(self.options, at=commit, include_finished=True)) as assessor:
             assessor.home = MemoryFiles({})  # today's waivers and pins are hindsight
             if self.only:
-                others = (rule.id for rule in RULES if not rule.id.startswith((*self.only, already_landed.RULE.id)))
+                others = (
+                    rule.id for rule in all_rules() if not rule.id.startswith((*self.only, already_landed.RULE.id))
+                )
                 assessor.policy = replace(assessor.policy, disabled=(*others, NOTHING_CHECKED))
             yield assessor
 

@@ -26,6 +26,7 @@ ROUGH = lazy(
     r"|these"
     r"|those|following|same|\d (?:to|or)|phase|task|step|plan|wave|tier|[<>=≥~])\s*$"
 )
+_COUNTED = lazy(r"test|occur|match|instanc|hits|times|places")
 _TESTS = lazy(
     rf"{NUMBER}((?: (?:existing|current|unit|passing|total|planted|supplied))*+) test(?:s| cases| functions)\b", re.I
 )
@@ -37,10 +38,10 @@ _FILE_HAS = lazy(r"¤,?(?: which)?(?: (?:already|currently|now|today))? (?:has|h
 _FILE_GETS = lazy(r"¤(?: with| containing| ?[(:—–-]| (?:will|must|should) (?:have|hold|contain))(?: exactly)?$")
 _THE_WHOLE = lazy(r"\b(?:all|all of the|all the|there are|currently)$")
 _QUALIFIED = lazy(r"(?:that|which|for|of|using|with|on|about|\w+ing|marked|named|to|and \d)\b")
-_NOUN = r"(?:occurrences|matches|instances|hits|times|places)"
+_NOUNS = ("occurrences", "matches", "instances", "hits", "times", "places")
 _MATCHES = (
     lazy(rf"(?<!¤)(?P<text>¤++)\s+(?:currently\s+|now\s+)?(?:appears|occurs|is used|is found|shows up|matches)\s+"
-               rf"(?:exactly\s+|in\s+)?{NUMBER}\s+{_NOUN}", re.I),
+               rf"(?:exactly\s+|in\s+)?{NUMBER}\s+(?:{'|'.join(_NOUNS)})", re.I),
     lazy(rf"{NUMBER}\s+(?:occurrences|matches|instances|hits)\s+(?:of|for)\s+(?P<text>¤+)", re.I),
 )  # fmt: skip
 _WHERE = lazy(r"(?:in|across|under|within|throughout) (?:¤|(?P<all>the (?:repo|repository|codebase|tree)\b))")
@@ -64,7 +65,7 @@ def number(text: str) -> int:
 
 def find_counts(reading: Reading) -> Iterator[Count]:
     for sentence in reading.sentences:
-        if re.search(r"test|occur|match|instanc|hits|times|places", sentence.masked):
+        if _COUNTED.search(sentence.masked):
             yield from _tests(reading, sentence)
             yield from _matches(reading, sentence)
     yield from _outcomes(reading)
@@ -141,7 +142,8 @@ def _of_the_only_file(reading: Reading) -> Iterator[Count]:
 def _outcomes(reading: Reading) -> Iterator[Count]:
     """An outcome such as "5 passed", for a command that runs one whole file."""
     for step in find_steps(reading):
-        found = _PASSED.search(outcome := step.purpose.outcome)
+        outcome = step.purpose.outcome
+        found = _PASSED.search(outcome) if "pass" in outcome or " tests" in outcome else None
         if found is None or step.purpose.fails or step.script.shown or ROUGH.search(outcome[: found.start()]):
             continue
         call = step.calls[-1] if step.calls else None
@@ -156,6 +158,8 @@ def _outcomes(reading: Reading) -> Iterator[Count]:
 
 
 def _matches(reading: Reading, sentence: Sentence) -> Iterator[Count]:
+    if not sentence.spans or not any(noun in sentence.masked.lower() for noun in _NOUNS):
+        return
     mentions = reading.mentions_in(sentence)
     for found in (each for pattern in _MATCHES for each in pattern.finditer(sentence.masked)):
         span = next((each for each in sentence.spans if each.start == found.start("text")), None)

@@ -20,7 +20,7 @@ from predispatch.ground.tree import Kind
 from predispatch.ground.view import Ground
 from predispatch.model.settings import TRAPS
 from predispatch.model.sight import Sight, clean_path
-from predispatch.rules import KINDS
+from predispatch.rules import claim_kinds
 
 _PACKAGE = Path(__file__).parents[1]
 # In a checkout they lie beside `src/`, and in a wheel inside the package.
@@ -37,7 +37,7 @@ class Prompt:
 
 def load_prompt(role: str, traps: str) -> Prompt:
     parts = {name: (_FOLDER / name).read_text(encoding="utf-8") for name in (f"{role}.md", "defects.md", "claims.md")}
-    parts["claims.md"] += "\n" + "\n".join(map(_described, KINDS)) + "\n"
+    parts["claims.md"] += "\n" + "\n".join(map(_described, claim_kinds())) + "\n"
     digests = {name: sha256(text) for name, text in {**parts, "traps": traps}.items() if text}
     return Prompt("\n".join(parts.values()), quoted("known-traps", traps) if traps else "", digests)
 

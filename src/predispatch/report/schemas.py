@@ -11,7 +11,7 @@ from predispatch.core.claim import Claim
 from predispatch.core.ruling import Status
 from predispatch.model.usage import Usage
 from predispatch.packet.header import Header
-from predispatch.rules import KINDS
+from predispatch.rules import claim_kinds
 
 Schema = dict[str, Any]
 
@@ -46,7 +46,7 @@ def _claim_schema(kind: type[Claim], definitions: Schema) -> Schema:
 
 def packet_schema() -> Schema:
     schema = TypeAdapter(Header).json_schema()
-    schema["properties"]["claims"] = _list({"anyOf": [_claim_schema(kind, schema["$defs"]) for kind in KINDS]})
+    schema["properties"]["claims"] = _list({"anyOf": [_claim_schema(kind, schema["$defs"]) for kind in claim_kinds()]})
     return {"$schema": _DIALECT, **schema, "title": "predispatch packet"}
 
 

@@ -1,18 +1,47 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from predispatch.rules import boundary, code, data, effects, names, packets, paths, toolchain
-from predispatch.rules.case import Rule
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
 
-RULES: tuple[Rule, ...] = (
-    *packets.RULES,
-    *paths.RULES,
-    *code.RULES,
-    *data.RULES,
-    *names.RULES,
-    *boundary.RULES,
-    *effects.RULES,
-    *toolchain.RULES,
-)
+from predispatch.core.claim import Claim
+from predispatch.rules import wanted
+from predispatch.rules.case import Case, Rule
 
-# The kinds of claim that a `[[claims]]` table can state.
-KINDS = tuple(dict.fromkeys(kind for rule in RULES for kind in rule.kinds))
+# Each package that has `RULES`, in the order that they run. One with a test is imported only for a packet that passes.
+_GROUPS: dict[str, Callable[[Case], bool] | None] = {
+    "packets": None,
+    "paths": None,
+    "code": None,
+    "data": wanted.data,
+    "sql": wanted.sql,
+    "names": None,
+    "boundary": None,
+    "effects": None,
+    "toolchain": None,
+    "counts": wanted.counts,
+    "sandboxed": wanted.sandboxed,
+}
+
+
+def rules_for(case: Case) -> Iterator[Rule]:
+    """The rules that may have something to say of a packet."""
+    for group, is_wanted in _GROUPS.items():
+        if is_wanted is None or case.stated or is_wanted(case):
+            yield from _rules_of(group)
+
+
+def all_rules() -> tuple[Rule, ...]:
+    return tuple(rule for group in _GROUPS for rule in _rules_of(group))
+
+
+@cache
+def claim_kinds() -> tuple[type[Claim], ...]:
+    """The kinds of claim that a `[[claims]]` table can state."""
+    return tuple(dict.fromkeys(kind for rule in all_rules() for kind in rule.kinds))
+
+
+@cache
+def _rules_of(group: str) -> tuple[Rule, ...]:
+    rules: tuple[Rule, ...] = import_module(f"{__name__}.{group}").RULES
+    return rules

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from predispatch.assess.assessor import Assessor
-from predispatch.rules import RULES, data
+from predispatch.rules import all_rules, data, sql
 from tests.support.repo import Repo
 
 DISTRICTS = [
@@ -35,7 +35,7 @@ FILES = {
         CREATE TABLE labels (label TEXT PRIMARY KEY, persons INTEGER);
     """,
 }
-OURS = {rule.id for rule in data.RULES}
+OURS = {rule.id for rule in (*data.RULES, *sql.RULES)}
 
 
 def wordings():
@@ -49,7 +49,7 @@ def wordings():
 @pytest.fixture(scope="module")
 def assessor(tmp_path_factory):
     repo = Repo.create(tmp_path_factory.mktemp("wordings") / "project")
-    others = [rule.id for rule in RULES if rule.id not in (*OURS, "path-exists")]
+    others = [rule.id for rule in all_rules() if rule.id not in (*OURS, "path-exists")]
     repo.commit({**FILES, "predispatch.toml": f"disable = {json.dumps(others)}"})
     with Assessor.open(repo.root) as opened:
         yield opened

@@ -34,7 +34,7 @@ class Search:
 def find_searches(reading: Reading) -> Iterator[Search]:
     for step in find_steps(reading):
         outcome = step.purpose.outcome
-        stated = _STATED.search(outcome[:80])
+        stated = _STATED.search(outcome[:80]) if "grep" in step.statement.text or "rg" in step.statement.text else None
         if stated and not step.script.shown and not ROUGH.search(outcome[: stated.start(1)]):
             yield from _search(step, number(stated[1]), "file" in outcome[stated.end() :][:7])
 

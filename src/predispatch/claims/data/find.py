@@ -6,7 +6,7 @@ from itertools import pairwise
 from predispatch.claims.data import columns, counts, dialect, inputs, loads, nesting, samples, structure, values
 from predispatch.claims.data.clause import Clause, clauses_of
 from predispatch.claims.data.kinds import Readings
-from predispatch.claims.data.tokens import is_data
+from predispatch.claims.data_signs import is_data
 from predispatch.claims.reading import Reading
 from predispatch.ground.data.formats import DOCUMENTS, format_of
 from predispatch.ground.tree import Kind

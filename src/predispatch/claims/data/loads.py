@@ -8,7 +8,8 @@ from predispatch.claims.data import stance
 from predispatch.claims.data.clause import Clause, clauses_of, compiled
 from predispatch.claims.data.kinds import DisjointClaim, Readings
 from predispatch.claims.data.names import list_at
-from predispatch.claims.data.tokens import FILE, NAME, PATH, is_data
+from predispatch.claims.data.tokens import FILE, NAME, PATH
+from predispatch.claims.data_signs import is_data
 from predispatch.claims.reading import Reading
 from predispatch.core.records import frozen
 

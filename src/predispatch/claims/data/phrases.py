@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, takewhile
 
-from predispatch.claims.data.tokens import FILE, NAME, PATH, Lexicon, is_data, tokenised
+from predispatch.claims.data.tokens import FILE, NAME, PATH, Lexicon, tokenised
+from predispatch.claims.data_signs import is_data
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence

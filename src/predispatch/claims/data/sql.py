@@ -35,11 +35,6 @@ _CHANGES = (
 
 
 def find_sql(reading: Reading) -> Iterator[SqlClaim]:
-    if not any(
-        re.search(r"(?i)table|column|null", each.text) or "." in "".join(span.text for span in each.spans)
-        for each in reading.sentences
-    ):
-        return
     try:
         known = {name for schema in schemas(reading.ground.base).values() for name in schema}
     except OutOfReach:

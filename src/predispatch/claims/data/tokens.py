@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from predispatch.claims.mentions import Mention
 from predispatch.claims.sentences import Sentence
 from predispatch.core.patterns import lazy
-from predispatch.core.text import words
-from predispatch.ground.data.formats import format_of
 
 _NAMES, _FILES, _PATHS, _END = 0x20000, 0x26000, 0x28000, 0x2A000
 
@@ -29,7 +27,6 @@ NUMBER = rf"(?<![\w.,-])(?:\d{{1,3}}(?:[, ]\d{{3}}){{1,4}}|\d{{1,12}}|{'|'.join(
 
 _QUOTED = lazy(r"""(?<!\w)(?:"([^"¤]{0,60})"|“([^”¤]{0,60})”|['‘]([^'’¤]{1,40})['’])(?!\w)|(?<= )(;)(?=[ .)]|$)""")
 _RESERVED = lazy(f"[{chr(_NAMES)}-{chr(_END)}]")
-_LOOSE_TEXT = words("txt dat")
 
 
 @dataclass
@@ -68,10 +65,6 @@ def _letter(code: int, end: int) -> str:
 
 def is_name(word: str) -> bool:
     return len(word) == 1 and _NAMES <= ord(word) < _FILES
-
-
-def is_data(path: str) -> bool:
-    return format_of(path) is not None or path.rpartition(".")[2] in _LOOSE_TEXT
 
 
 def number_of(text: str) -> int:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.ground.view import Ground
@@ -12,6 +13,7 @@ _HOME = lazy(r"(?:^|/)(?:[\w-]{0,99}migrat\w{0,99}+|drizzle|changelogs?|ddl|sche
 _SCHEMA_FILE = lazy(r"(?:^|/)(?:v?\d[^/]*|(?:[\w-]{0,99}schema|structure|init|tables)[\w-]{0,200}+)\.sql$", re.I)
 _UNDO_FILE = lazy(r"(?:[/._-](?:down|rollback|undo|revert)\.sql|/U\d[^/]*__[^/]*)$|/(?:down|rollback|revert)/")
 _UNDO_PART = lazy(r"^--+ ?(?:\+goose down|\+migrate down|migrate:down|down(?: migration)?[ \t]*$)", re.I | re.M)
+_TABLE_NAME = lazy(r"\b(?:table|rename)\s++(?:(?:if|not|exists|only|to|as)\s++)*+([^\s(]++)")
 _TOKEN = lazy(
     r"(?P<comment>--[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)|'[^']*+'?|\"[^\"]*+\"?"
     r"|(?P<dollar>\$\w{0,30}\$)(?:(?!(?P=dollar)).)*+(?:(?P=dollar))?|(?P<end>;)",
@@ -41,6 +43,22 @@ def migration_sets(ground: Ground) -> dict[str, list[str]]:
             own = re.match(r"\d", posixpath.basename(folder))
             sets.setdefault(posixpath.dirname(folder) if own else folder, []).append(path)
     return {folder: sorted(paths, key=_natural) for folder, paths in sets.items()}
+
+
+def table_words(ground: Ground) -> set[str]:
+    """The words, in lower case, of what the migrations call tables. This needs no SQL parser, which loads slowly."""
+
+    def read() -> set[str]:
+        every = (
+            each for paths in migration_sets(ground).values() for path in paths for each in statements(ground, path)
+        )
+        try:
+            names = [name for each in every for name in _TABLE_NAME.findall(each.text.lower())]
+        except OutOfReach:
+            return set()
+        return set(re.findall(r"\w+", " ".join(names)))
+
+    return ground.memo("table words", read)
 
 
 def _natural(path: str) -> tuple[bool, list[str]]:

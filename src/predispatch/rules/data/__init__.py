@@ -1,4 +1,4 @@
-"""Rules on data files, the folders that hold them, and SQL tables."""
+"""Rules on data files, and the folders that hold them."""
 
 from predispatch.rules.data import (
     collision,
@@ -16,7 +16,6 @@ from predispatch.rules.data import (
     rows,
     sample,
     separator,
-    sql_table,
     unique,
     values,
 )
@@ -39,5 +38,4 @@ RULES = (
     collision.RULE,
     keys.RULE,
     sample.RULE,
-    sql_table.RULE,
 )

@@ -1,17 +1,13 @@
-"""Rules on commands, dependencies, counts and the linter."""
+"""Rules on commands and dependencies."""
 
 from predispatch.rules.toolchain import (
     check_can_fail,
     command_file,
     command_folder,
-    command_output,
     command_program,
     command_target,
     command_test,
-    count,
-    count_agrees,
     dependency,
-    planted_lint,
 )
 
 RULES = (
@@ -22,8 +18,4 @@ RULES = (
     command_program.RULE,
     check_can_fail.RULE,
     dependency.RULE,
-    count.RULE,
-    count_agrees.RULE,
-    planted_lint.RULE,
-    command_output.RULE,
 )

@@ -12,8 +12,8 @@ from predispatch.ground.contents import contents_question
 from predispatch.ground.globs import covers
 from predispatch.ground.toolchain.documents import join
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.sandbox import Outcome
-from predispatch.rules.toolchain.stage import left_out, staged
+from predispatch.rules.sandboxed.sandbox import Outcome
+from predispatch.rules.sandboxed.stage import left_out, staged
 
 _NOT_FOUND = 127
 

@@ -16,8 +16,8 @@ from predispatch.ground.toolchain.documents import Entry
 from predispatch.ground.toolchain.linters import Linter, linters_for
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.sandbox import Sandbox
-from predispatch.rules.toolchain.stage import staged
+from predispatch.rules.sandboxed.sandbox import Sandbox
+from predispatch.rules.sandboxed.stage import staged
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -13,7 +13,7 @@ from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.ground.globs import covers, is_glob
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.tallies import tally_tests
+from predispatch.rules.counts.tallies import tally_tests
 
 
 def check(case: Case) -> Iterator[Ruling]:

@@ -14,7 +14,7 @@ from predispatch.ground.footprint import unrecorded
 from predispatch.ground.toolchain.survey import manifests
 from predispatch.ground.view import Ground
 from predispatch.rules.case import Case
-from predispatch.rules.toolchain.sandbox import Sandbox
+from predispatch.rules.sandboxed.sandbox import Sandbox
 
 TREE_BYTES = 2**30
 _INSTALLED = (".venv", "venv", "node_modules")
