@@ -1,15 +1,13 @@
 """The command line. Each command lives in a module of its own, which is imported only when it runs."""
 
-import atexit
-import gc
 import importlib
 import os
 import sys
-from functools import cache
 
 import click
 
 from predispatch.cli.common import fail
+from predispatch.cli.tuning import tune_process
 from predispatch.core.errors import PredispatchError, ServiceError
 from predispatch.core.secrets import mask
 from predispatch.core.version import __version__
@@ -36,13 +34,6 @@ COMMANDS = (
 )
 
 
-@cache
-def _collect_less() -> None:
-    """Nearly all that a run makes lives until it ends, so looking for garbage, also on the way out, finds little."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -50,7 +41,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        _collect_less()
+        tune_process()
         command: click.Command = importlib.import_module(f"predispatch.cli.{cmd_name}").command
         if ctx.resilient_parsing:  # a shell is asking what to offer
             importlib.import_module("predispatch.cli.completion").complete_paths(command)

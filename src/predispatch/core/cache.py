@@ -14,14 +14,16 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from predispatch.core.errors import ServiceError
 from predispatch.core.files import write_atomically
 from predispatch.core.limits import CACHE_BYTES
 
 T = TypeVar("T")
+Key = tuple[object, ...]
 
+_ABSENT = object()
 _SHELVES = 256
 
 
@@ -31,26 +33,43 @@ def cache_folder() -> Path:
     return Path(chosen if chosen and chosen != "off" else os.path.join(home, "predispatch"))
 
 
-def cached(key: tuple[object, ...], compute: Callable[[], T]) -> T:
+def cached(key: Key, compute: Callable[[], T]) -> T:
     """`compute` must depend on nothing but `key` and our own code."""
-    if os.environ.get("PREDISPATCH_CACHE") == "off":
-        return compute()
-    name = hashlib.sha256(repr((_code_stamp(), key)).encode(errors="replace")).hexdigest()
-    file = cache_folder() / "facts" / name[:2] / name[2:34]
+    value: T = recall(key, _ABSENT)
+    if value is _ABSENT:
+        keep(key, value := compute())
+    return value
+
+
+def recall(key: Key, otherwise: Any = None) -> Any:
+    if is_off():
+        return otherwise
+    name, file = _entry(key)
     # Whatever is wrong with an entry, and unpickling can raise anything, the answer is to compute it.
     with suppress(Exception), file.open("rb") as stream:
         # Unpickling runs code, so only the user's own entries are read.
         if not hasattr(os, "getuid") or os.fstat(stream.fileno()).st_uid == os.getuid():
             stored_name, value = pickle.loads(zlib.decompress(stream.read()))
             if stored_name == name:
-                found: T = value
-                return found
-    value = compute()
-    with suppress(ServiceError, OSError, RecursionError):
-        write_atomically(file, zlib.compress(pickle.dumps((name, value)), 1))
-        _trim(file.parent)
-    computed: T = value
-    return computed
+                return value
+    return otherwise
+
+
+def keep(key: Key, value: object) -> None:
+    if not is_off():
+        name, file = _entry(key)
+        with suppress(ServiceError, OSError, RecursionError):
+            write_atomically(file, zlib.compress(pickle.dumps((name, value)), 1))
+            _trim(file.parent)
+
+
+def is_off() -> bool:
+    return os.environ.get("PREDISPATCH_CACHE") == "off"
+
+
+def _entry(key: Key) -> tuple[str, Path]:
+    name = hashlib.sha256(repr((_code_stamp(), key)).encode(errors="replace")).hexdigest()
+    return name, cache_folder() / "facts" / name[:2] / name[2:34]
 
 
 def _trim(shelf: Path) -> None:
