@@ -27,8 +27,8 @@ def tune_process() -> None:
 class KeptPatterns:
     """Keeps in the cache what `re` compiles, which it does in Python and anew on every start: a third of a run.
 
-    `re` has no public way to do that, so this stands between its compiler and its engine, notes the arguments that pass,
-    and hands the engine the same ones next time. The cache is keyed by Python's version, and the engine checks its code.
+    `re` has no public way to do that. So this stands between its compiler and its engine, notes the arguments that
+    pass, and hands the engine the same ones next time. The cache is keyed by Python's version.
     """
 
     def __init__(self, compiler: Any) -> None:

@@ -6,7 +6,7 @@ It starts git itself: importing GitPython takes longer than assessing a short pl
 import os
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Self
@@ -17,6 +17,10 @@ from predispatch.core.errors import InputError, ServiceError
 _INERT = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "protocol.allow=never")
 # Hooks export variables such as GIT_DIR that would point us at another repository.
 _KEPT = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")
+# So many ids fit in the smallest pipe, so asking never waits for git while git waits for us.
+_AT_ONCE = 60
+
+_Answer = tuple[int | None, bytes | None]  # a blob's size and content
 
 
 def _start(folder: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
@@ -81,11 +85,20 @@ class Repository:
 
     def size(self, name: str) -> int | None:
         """The size of a blob, named by id or as `REV:path`. None if this copy lacks it."""
-        return self._ask("--batch-check", name)[0]
+        return self._ask("--batch-check", [name])[0][0]
 
     def blob(self, name: str) -> bytes | None:
-        size, data = self._ask("--batch", name)
-        return None if size is None else data
+        return self._ask("--batch", [name])[0][1]
+
+    def small_blobs(self, ids: Sequence[str], most: int) -> list[bytes | None]:
+        """A blob of more than `most` bytes gives None, and one that this copy lacks is empty."""
+        sizes = [size for size, _ in self._ask("--batch-check", ids)]
+        small = [each for each, size in zip(ids, sizes, strict=True) if size and size <= most]
+        read = dict(zip(small, self._ask("--batch", small), strict=True))
+        return [
+            (read[each][1] or b"") if each in read else None if size else b""
+            for each, size in zip(ids, sizes, strict=True)
+        ]
 
     @contextmanager
     def stream(self, name: str) -> Iterator[IO[bytes]]:
@@ -96,22 +109,32 @@ class Repository:
         finally:
             _stop(process)
 
-    def _ask(self, mode: str, name: str) -> tuple[int | None, bytes]:
-        if "\n" in name:
-            return None, b""
+    def _ask(self, mode: str, names: Sequence[str]) -> list[_Answer]:
+        answers: list[_Answer] = []
         with self._lock:
-            reader = self._readers.get(mode) or self._readers.setdefault(mode, _start(self.folder, "cat-file", mode))
-            assert reader.stdin is not None and reader.stdout is not None
-            reader.stdin.write(os.fsencode(name) + b"\n")
-            reader.stdin.flush()
-            header = reader.stdout.readline().split()
-            if not header:  # git gives up on a damaged object, and on one that a partial clone never fetched
-                _stop(self._readers.pop(mode))
-            if len(header) != 3 or not header[2].isdigit():
-                return None, b""
-            size = int(header[2])
-            data = reader.stdout.read(size + 1)[:-1] if mode == "--batch" else b""
-            return (size, data) if header[1] == b"blob" else (None, b"")
+            while len(answers) < len(names):
+                if mode not in self._readers:
+                    self._readers[mode] = _start(self.folder, "cat-file", mode)
+                asked = names[len(answers) : len(answers) + _AT_ONCE]
+                heard = _exchange(self._readers[mode], asked, with_data=mode == "--batch")
+                answers += heard
+                if len(heard) < len(asked):  # git gives up on a damaged object, and on one that was never fetched
+                    _stop(self._readers.pop(mode))
+                    answers.append((None, None))
+        return answers
+
+
+def _exchange(reader: "subprocess.Popen[bytes]", names: Sequence[str], *, with_data: bool) -> list[_Answer]:
+    assert reader.stdin is not None and reader.stdout is not None
+    # An empty line is answered as missing.
+    reader.stdin.write(b"".join(os.fsencode("" if "\n" in name else name) + b"\n" for name in names))
+    reader.stdin.flush()
+    answers: list[_Answer] = []
+    while len(answers) < len(names) and (header := reader.stdout.readline().split()):
+        size = int(header[2]) if len(header) == 3 and header[2].isdigit() else None
+        data = reader.stdout.read(size + 1)[:-1] if with_data and size is not None else None
+        answers.append((size, data) if header[1:2] == [b"blob"] else (None, None))
+    return answers
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from enum import StrEnum
 from functools import cached_property
@@ -121,6 +121,10 @@ class Tree:
     def read(self, path: str) -> bytes:
         return self.repository.blob(self.blobs[path]) or b""
 
+    def read_small(self, paths: Sequence[str], most: int) -> list[bytes | None]:
+        """Many files at once. One of more than `most` bytes gives None, and one that cannot be read is empty."""
+        return self.repository.small_blobs([self.blobs[path] for path in paths], most)
+
     def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
         return self.repository.stream(self.blobs[path])
 
@@ -129,14 +133,9 @@ class Tree:
 
     @cached_property
     def unfetched(self) -> list[str]:
-        """The files whose content a partial clone lacks. A search passes over them, or stops at the first."""
+        """The files whose content a partial clone lacks. A search passes over them."""
         if not self.commit or not any((self.repository.git_dir / "objects/pack").glob("*.promisor")):
             return []
         listing = self.repository.git("rev-list", "--objects", "--no-walk", "--missing=print", self.commit, check=False)
         missing = {line[1:].decode() for line in listing.split(b"\n") if line[:1] == b"?"}
         return [path for path, blob in self.blobs.items() if blob in missing]
-
-    def grep(self, *arguments: str, paths: tuple[str, ...]) -> bytes:
-        """The output of `git grep`, with no revision before each path."""
-        output = self.repository.git("grep", *arguments, str(self.commit), "--", *paths, check=False)
-        return (b"\n" + output).replace(f"\n{self.commit}:".encode(), b"\n")[1:]

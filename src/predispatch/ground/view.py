@@ -1,19 +1,20 @@
 """The ground: what rules may ask about a tree. It has no way to write, and it records every question."""
 
-import os
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import IO, Any, TypeVar
 
 from predispatch.core.change import Change
 from predispatch.core.errors import InputError, OutOfReach
-from predispatch.core.limits import FILE_BYTES, SEARCH_HITS
+from predispatch.core.limits import FILE_BYTES
 from predispatch.core.ruling import Excerpt, Question
-from predispatch.core.text import composed, decode, split_lines
+from predispatch.core.text import decode, split_lines
 from predispatch.ground.footprint import record, recording, replay
 from predispatch.ground.git import Repository
 from predispatch.ground.globs import literal_folder, matcher
 from predispatch.ground.overlay import Overlay
+from predispatch.ground.search import Searcher
 from predispatch.ground.tree import Kind, Tree
 from predispatch.ground.worktree import DiskTree, WorkTree
 
@@ -197,21 +198,11 @@ class Ground:
         question = "\t".join((text, *pathspecs))
         kind = "word" if word else "search"
         record(kind, question)
-        return self.base.memo((kind, question), lambda: self._search(text, pathspecs, word))
+        return self.base.memo((kind, question), lambda: self.base._searcher.search(text, (*pathspecs, _NOT_OURS), word))
 
-    def _search(self, text: str, pathspecs: tuple[str, ...], word: bool) -> list[Excerpt]:
-        if not text or "\0" in text or "\n" in text:
-            return []
-        options = ("-n", "-z", "-I", "-F", "--no-color", "--no-column", "--no-textconv", *(["-w"] if word else []))
-        rows = self.tree.grep(*options, "-e", text, paths=(*pathspecs, _NOT_OURS)).split(b"\n", SEARCH_HITS)[
-            :SEARCH_HITS
-        ]
-        hits = (row.split(b"\0", 2) for row in rows)
-        return [
-            Excerpt(composed(os.fsdecode(hit[0])), int(hit[1]), hit[2].decode(errors="replace"))
-            for hit in hits
-            if len(hit) == 3 and hit[1].isdigit()
-        ]
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self.tree)
 
 
 def _first_parts(paths: Iterable[str], folder: str) -> set[str]:

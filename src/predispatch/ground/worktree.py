@@ -2,16 +2,16 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
+from functools import cache
+from stat import S_ISREG
 from typing import IO
 
 from predispatch.core.errors import OutOfReach
 from predispatch.core.text import spellings
 from predispatch.ground.git import Repository
-from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree, parents
+from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
 
@@ -22,6 +22,9 @@ class DiskTree(Tree):
     def __init__(self, repository: Repository, commit: str | None, inputs: tuple[str, ...]) -> None:
         self.root = repository.folder
         self.inputs = inputs
+        self._prefix = self.root.as_posix().rstrip("/") + "/"
+        # A tracked folder may have been swapped for a link.
+        self._real_folder = cache(lambda folder: os.path.realpath(f"{self.root}/{folder}"))
         super().__init__(repository, commit)
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
@@ -40,16 +43,37 @@ class DiskTree(Tree):
     def _from_disk(self, path: str) -> bool:
         return self.blobs[path] == _ON_DISK
 
-    def _file(self, path: str) -> Path:
-        file = Path(os.path.realpath(self.root / self.spellings.get(path, path)))
-        if not file.is_relative_to(self.root):
+    def _file(self, path: str) -> str:
+        folder, _, name = self.spellings.get(path, path).rpartition("/")
+        file = f"{self._real_folder(folder)}/{name}"
+        if os.path.islink(file):
+            file = os.path.realpath(file)
+        if not self._is_inside(file):
             raise OutOfReach(f"`{path}` is a link that leads out of the repository")
-        if not file.is_file():
+        if not os.path.isfile(file):
             raise OutOfReach(f"`{path}` is not a regular file")
         return file
 
+    def _is_inside(self, real: str) -> bool:
+        return f"{real}/".replace(os.sep, "/").startswith(self._prefix)
+
     def size(self, path: str) -> int:
-        return self._file(path).stat().st_size if self._from_disk(path) else super().size(path)
+        return os.path.getsize(self._file(path)) if self._from_disk(path) else super().size(path)
+
+    def read_small(self, paths: Sequence[str], most: int) -> list[bytes | None]:
+        in_git = [path for path in paths if not self._from_disk(path)]
+        read = dict(zip(in_git, super().read_small(in_git, most), strict=True))
+        return [read[path] if path in read else self._read_small(path, most) for path in paths]
+
+    def _read_small(self, path: str, most: int) -> bytes | None:
+        """The checks of `_file` in fewer system calls, since a search reads every file."""
+        folder, _, name = self.spellings.get(path, path).rpartition("/")
+        home = self._real_folder(folder)
+        with suppress(OSError):
+            status = os.lstat(f"{home}/{name}")
+            if S_ISREG(status.st_mode) and self._is_inside(home):
+                return _read(f"{home}/{name}", status.st_size) if status.st_size <= most else None
+        return b""
 
     def read(self, path: str) -> bytes:
         if not self._from_disk(path):
@@ -61,7 +85,7 @@ class DiskTree(Tree):
         if not self._from_disk(path):
             return super().open(path)
         try:
-            return self._file(path).open("rb")
+            return open(self._file(path), "rb")
         except OSError as error:
             raise OutOfReach(f"`{path}` cannot be read: {error.strerror}") from None
 
@@ -74,6 +98,14 @@ class DiskTree(Tree):
             while chunk := file.read(2**20):
                 digest.update(chunk)
         return digest.hexdigest()
+
+
+def _read(file: str, size: int) -> bytes:
+    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        return os.read(descriptor, size)
+    finally:
+        os.close(descriptor)
 
 
 class WorkTree(DiskTree):
@@ -101,22 +133,6 @@ class WorkTree(DiskTree):
         kind = super().kind(path)
         if kind is not Kind.MISSING or "\0" in path or not os.path.lexists(f"{self.root}/{path}"):
             return kind
-        if not Path(os.path.realpath(self.root / path)).is_relative_to(self.root):
+        if not self._is_inside(os.path.realpath(self.root / path)):
             return Kind.OUTSIDE
         return Kind.UNTRACKED
-
-    def grep(self, *arguments: str, paths: tuple[str, ...]) -> bytes:
-        paths += tuple(f":(exclude,literal){folder}" for folder in self._linked_folders)
-        output = self.repository.git("grep", "--recurse-submodules", *arguments, "--", *paths, check=False)
-        if not self._sparse:
-            return output
-        staged = self.repository.git("grep", "--cached", *arguments, "--", *paths, check=False).split(b"\n")
-        rows = [*output.split(b"\n"), *(row for row in staged if os.fsdecode(row.partition(b"\0")[0]) in self._sparse)]
-        return b"\n".join(sorted((row for row in rows if row), key=lambda row: row.partition(b"\0")[0]))
-
-    @cached_property
-    def _linked_folders(self) -> list[str]:
-        """Tracked folders that have been swapped for links. git's search would follow them, wherever they lead."""
-        homes = {self.spellings.get(path, path).rpartition("/")[0] for path in self.blobs}
-        folders = homes.union(*map(parents, homes)) - {""}
-        return sorted(folder for folder in folders if os.path.islink(f"{self.root}/{folder}"))

@@ -1,0 +1,72 @@
+import subprocess
+
+import pytest
+
+from predispatch.ground import search
+from predispatch.ground.git import open_repository
+from predispatch.ground.view import open_ground
+
+FILES = {
+    "README.md": "tide\n",
+    "tides/load.py": "tide = 1\r\nneap_tide, tides\r\n\r\nneap_tide + tide",
+    "tides/deep/more.py": "x\n" * 300 + "(tide)\n",
+    "tides/empty.py": "",
+    "tides/a.py": "ends in ti",
+    "tides/b.py": "de begins\n",
+    "tidesman/Makefile": "tide:\n",
+    "app/[id]/page.ts": "const tide = 'é'\n",
+    "data/large.csv": "ebb,flow\n" * 40_000 + "tide,0\n",
+    "data/chart.bin": "\0tide\n",
+    **{f"many/{number}.txt": f"tide {number}\n" if number % 50 == 0 else "ebb\n" for number in range(300)},
+}
+SEARCHES = [
+    ("tide",),
+    ("é",),
+    ("tide", "*.py"),
+    ("tide", "tides"),
+    ("tide", "tides/*.py", "data/large.csv"),
+    ("tide", ".", ":!*.md", ":(exclude)many"),
+    ("tide", ":!*.txt"),
+    ("tide", ":(literal)app/[id]/page.ts"),
+    ("(tide", "*more.py"),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    root = tmp_path_factory.mktemp("search")
+    for path, text in FILES.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text.encode())
+    (root / "link.py").symlink_to("tides/load.py")
+    for command in ("init -q", "add -A", "-c user.name=T -c user.email=t@example.invalid commit -qm Start"):
+        subprocess.run(["git", *command.split()], cwd=root, check=True)
+    return root
+
+
+def by_git(folder, text, pathspecs, word):
+    command = ["git", "grep", "-nzIF", *["-w"] * word, "-e", text, "--", *pathspecs]
+    rows = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout.decode().split("\n")[:-1]
+    return [(path, int(line), excerpt.strip()) for path, line, excerpt in (row.split("\0") for row in rows)]
+
+
+@pytest.mark.parametrize("at", [None, "HEAD"])
+@pytest.mark.parametrize("scarce", [False, True])
+def test_a_search_finds_what_git_finds(folder, at, scarce, monkeypatch):
+    if scarce:  # nothing is kept in memory, and the large file is streamed
+        monkeypatch.setattr(search, "SEARCH_MEMORY_BYTES", 0)
+        monkeypatch.setattr(search, "FILE_BYTES", 1000)
+    with open_repository(folder) as repository:
+        ground = open_ground(repository, at)
+        for text, *pathspecs in SEARCHES:
+            for word in (False, True):
+                found = [(hit.path, hit.line, hit.excerpt) for hit in ground.search(text, *pathspecs, word=word)]
+                assert found == by_git(folder, text, pathspecs, word), (text, pathspecs, word)
+
+
+def test_a_file_saved_as_utf16_is_searched(tmp_path):
+    (tmp_path / "load.py").write_text("ebb = 0\ntide = 1\n", encoding="utf-16")
+    for command in ("init -q", "add -A"):
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True)
+    with open_repository(tmp_path) as repository:
+        assert [(hit.line, hit.excerpt) for hit in open_ground(repository).search("tide")] == [(2, "tide = 1")]
