@@ -39,18 +39,34 @@ def test_a_repair_is_found_and_named_in_every_format(repo, format):
     [
         {PATH: PLAN.replace("[ ]", "[x]")},
         {PATH: PLAN.replace("[ ]", "[x]") + "  It went well.\n"},
+        {PATH: PLAN.replace("[ ] Create", "[x] Add").replace("café", "bar")},
         {PATH: PLAN.replace("2: Use", "2: Use ✅ DONE 2026-01-05\n**Status:** in review")},
         {PATH: PLAN.replace("` and `", "`\n  and `")},
         {PATH: PLAN.replace("Task 2", "Task 3").replace("### Task 1", "### Task 1: Look\n\n### Task 2")},
         {PATH: None, "docs/plans/done/limits.md": PLAN},
     ],
-    ids=["tick", "note", "status", "rewrap", "renumber", "move"],
+    ids=["tick", "note", "retold", "status", "rewrap", "renumber", "move"],
 )
 def test_progress_is_not_a_repair(repo, edit):
     repo.commit({**APP, PATH: PLAN})
     repo.commit(edit)
     result = backtest(repo)
     assert (result["cases"], [each["packet"] for each in result["sent_back"]]) == ([], [f"{PATH}#2"])
+
+
+def test_a_defect_that_is_mended_as_its_task_is_ticked_is_a_repair(repo):
+    repo.commit({**APP, PATH: PLAN})
+    repo.commit({PATH: REPAIRED.replace("[ ] Update", "[x] Update")})
+    assert cases(repo) == [(f"{PATH}#2", "recut", "ready", True)]
+
+
+def test_a_long_report_folds_a_rewrite_and_counts_the_plans_with_nothing_to_check(repo):
+    repo.commit({**APP, PATH: REPAIRED, "docs/plans/mood.md": "# Mood\n\nBe kinder.\n"})
+    repo.commit({PATH: REPAIRED.replace("limits.py", "bounds.py")}, "Rename it")
+    short, full = (repo.run("backtest", "--jobs", "1", *more).out for more in ((), ("--verbose",)))
+    assert short.splitlines()[1].split()[:3] == ["2", "tasks", PATH]
+    assert "1 would have been sent back, 1 of them because nothing in the plan could be checked." in short
+    assert [[each in out for each in (f"{PATH}#2", "mood.md")] for out in (short, full)] == [[False] * 2, [True] * 2]
 
 
 def test_a_repair_made_while_moving_is_followed(repo):

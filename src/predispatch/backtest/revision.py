@@ -81,6 +81,8 @@ def _outcome(past: Past, assessor: Assessor, revision: Revision) -> Outcome:
         after, dropped = now[pair[1]], pair in edited.dropped
         # What a dropped task got wrong may only have moved to another.
         named = _mended(before, [*now.values()] if dropped else [after])
+        if after.packet.done and not dropped and not named:
+            continue  # reworded as it was ticked, to say what was built
         key, verdicts = (before if dropped else after).packet.key, (str(before.verdict), str(after.verdict))
         outcome.repairs.append(
             Repair(key, plan.source, revision.commit, revision.subject, tree, *verdicts, bool(named), named)

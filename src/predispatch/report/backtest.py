@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
+from predispatch.assess.pipeline import NOTHING_CHECKED
 from predispatch.backtest.labelled import Result, Scored, recall
 from predispatch.backtest.past import Finding
 from predispatch.backtest.replay import Replay
-from predispatch.backtest.revision import Repair
+from predispatch.backtest.revision import Repair, SentBack
 from predispatch.core.text import clip, counted
-from predispatch.report.styled import Line
+from predispatch.report.styled import Line, Piece
 
 # Past this many of a sort, the rest are only counted, unless all are asked for.
 _LISTED = 20
@@ -16,41 +17,55 @@ _LISTED = 20
 
 def show_progress(done: int, total: int) -> None:
     """On standard error: one line that counts up on a terminal, and a line for each tenth in a log."""
+    count = f"{done:,} of {total:,} versions of plans"
     if sys.stderr.isatty():
-        print(f"\r{done:,} of {total:,} plans" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
+        print(f"\r{count}" if done < total else "\r\x1b[K", end="", file=sys.stderr, flush=True)
     elif done * 10 // total > (done - 1) * 10 // total:
-        print(f"{done:,} of {total:,} plans", file=sys.stderr, flush=True)
+        print(count, file=sys.stderr, flush=True)
 
 
 def replay_lines(replay: Replay, *, verbose: bool = False) -> Iterator[Line]:
     named = [each for each in replay.cases if each.same_defect]
-    others = [each for each in replay.cases if not each.same_defect]
+    others: dict[tuple[str, str], list[Repair]] = {}
+    for each in replay.cases:
+        if not each.same_defect:
+            others.setdefault((each.commit, each.packet if verbose else each.source), []).append(each)
     yield from _section("Repairs whose defect was named", [_repair(each) for each in named], verbose=True)
-    yield from _section("Other repairs", [_repair(each) for each in others], verbose)
-    sent_back = [
-        [
-            ((f"{each.verdict:<6}", "bold red"), f"  {each.packet}  ", (each.commit[:10], "dim")),
-            *_found(each.rulings[:3]),
-        ]
-        for each in replay.sent_back
-    ]
-    yield from _section("Shipped, and would have been sent back", sent_back, verbose)
+    yield from _section("Other repairs", [_repairs(each) for each in others.values()], verbose)
+    unchecked = [each for each in replay.sent_back if all(one.rule == NOTHING_CHECKED for one in each.rulings)]
+    sent_back = [_sent_back(each) for each in replay.sent_back if verbose or each not in unchecked]
+    yield from _section("Never repaired, and would have been sent back", sent_back, verbose)
     stopped = sum(any(one.blocking for one in each.named) for each in named)
     commits = counted(len({each.commit for each in replay.cases}), "commit")
     yield (
         (f"{counted(len(replay.cases), 'repair')} in {commits}. ", "bold"),
         f"The defect was named in {len(named):,}, by a ruling that blocks in {stopped:,}.",
     )
-    yield (
-        f"Of {counted(replay.packets, 'packet')} as they were left, {len(replay.sent_back):,} would have been sent "
-        f"back.",
-    )
+    why = f", {len(unchecked):,} of them because nothing in the plan could be checked" if unchecked else ""
+    packets = counted(replay.packets, "packet")
+    yield (f"Of {packets} as they were left, {len(replay.sent_back):,} would have been sent back{why}.",)
 
 
 def _repair(repair: Repair) -> list[Line]:
     verdicts = (f"{repair.before:<6} -> {repair.after:<6}", "bold green" if repair.same_defect else "")
-    commit = (f"{repair.commit[:10]} {clip(repair.message, 60)}", "dim")
-    return [(verdicts, f"  {repair.packet}  ", commit), *_found(repair.named)]
+    return [(verdicts, f"  {repair.packet}  ", _commit(repair)), *_found(repair.named)]
+
+
+def _repairs(repairs: Sequence[Repair]) -> list[Line]:
+    """One commit's repairs to one plan. A rewrite touches dozens of tasks, and gets one line."""
+    first = repairs[0]
+    if len(repairs) == 1:
+        return _repair(first)
+    return [(f"{counted(len(repairs), 'task'):<16}  {first.source}  ", _commit(first))]
+
+
+def _commit(repair: Repair) -> Piece:
+    return f"{repair.commit[:10]} {clip(repair.message, 60)}", "dim"
+
+
+def _sent_back(packet: SentBack) -> list[Line]:
+    head = ((f"{packet.verdict:<6}", "bold red"), f"  {packet.packet}  ", (packet.commit[:10], "dim"))
+    return [head, *_found(packet.rulings[:3])]
 
 
 def results_lines(results: Sequence[Result], *, verbose: bool = False) -> Iterator[Line]:
