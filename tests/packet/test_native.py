@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from predispatch.core.errors import InputError
+from predispatch.core.limits import SUPPLIED_BYTES
 from tests.support.packets import native
 from tests.support.plans import read, shelf_of
 
@@ -102,3 +103,11 @@ def test_another_tools_front_matter_is_not_a_broken_packet(text):
 def test_limits(data, message):
     with pytest.raises(InputError, match=message):
         read("plan.md", data)
+
+
+def test_planted_files_have_a_limit_on_their_sum():
+    half = b"x" * (SUPPLIED_BYTES // 2)
+    files = {"packets/A01.md": native(), "packets/supplied/A01/a.csv": half, "packets/supplied/A01/b.csv": half}
+    assert list(shelf_of(files).plan("packets/A01.md").packets[0].supplied) == ["a.csv", "b.csv"]
+    with pytest.raises(InputError, match="packets/supplied/A01/ come to more than 64 MiB"):
+        shelf_of({**files, "packets/supplied/A01/c.csv": b"x"}).plan("packets/A01.md")

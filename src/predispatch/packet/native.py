@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from predispatch.core.errors import InputError
+from predispatch.core.limits import SUPPLIED_BYTES
 from predispatch.core.near import nearest
 from predispatch.core.patterns import lazy
 from predispatch.core.validate import Location, key_line, validate
@@ -110,7 +111,14 @@ def _near_misses(source: Source, front: FrontMatter, table: Mapping[str, Any], k
 
 def _supplied(source: Source, packet_id: str) -> dict[str, bytes]:
     folder = posixpath.join(posixpath.dirname(source.path), SUPPLIED, packet_id)
-    return {path[len(folder) + 1 :]: source.files.read(path) or b"" for path in source.files.under(folder)}
+    files, room = {}, SUPPLIED_BYTES
+    for path in source.files.under(folder):
+        data = files[path[len(folder) + 1 :]] = source.files.read(path) or b""
+        room -= len(data)
+        if room < 0:
+            limit = f"{SUPPLIED_BYTES // 2**20} MiB, the limit for a packet"
+            raise InputError(f"the files under {folder}/ come to more than {limit}. Commit large ones.", source.path)
+    return files
 
 
 READER = Reader(NATIVE, read)
