@@ -84,3 +84,9 @@ def test_a_storys_status_and_record_are_left_out(status, done):
         read("s.md", each)["1.2"] for each in (text, text.replace("Status: ready-for-dev", status) + record)
     )
     assert (after.text, after.done, len(after.blocks)) == (before.text, done, len(before.blocks))
+
+
+def test_a_story_is_known_by_its_place_whatever_language_its_title_is_in():
+    text = "# Historia 1.2: Límites\n\nStatus: done\n\n## Tareas\n\n- [x] 1.1 Crear\n- [ ] 1.2 Probar\n"
+    (packet,) = read("_bmad-output/implementation-artifacts/1-2-limites.md", text).values()
+    assert (packet.format, packet.done) == ("bmad", True)

@@ -15,7 +15,8 @@ from predispatch.packet.whole import plan_of_one, whole_packet
 
 FORMAT = "bmad"
 
-STORY_FILE = lazy(r"(?:story[-_.]?)?(\d++)[.-](\d++[a-z]?)[.-].*md", re.I)
+_FOLDER = lazy(r"(?:[^/]++/){0,3}(?:docs/(?:stories|sprint-artifacts)|_bmad-output)/")
+_STORY_FILE = lazy(r"(?:story[-_.]?)?(\d++)[.-](\d++[a-z]?)[.-].*md", re.I)
 
 _TITLE = lazy(r"\W*+story\s++([\w.-]*\d[a-z]?)\b[\s:.—–-]*+(.*)", re.I)
 _STATUS = lazy(r"[\W_]*+status[*_]*+(?::[*_]*+|$)\s*+(.*)", re.I | re.S)
@@ -30,7 +31,8 @@ def read(source: Source) -> Plan | None:
     blocks = body_blocks(source)
     headings = [block for block in blocks if block.shape is Shape.HEADING]
     title = _TITLE.match(headings[0].text) if headings else None
-    if not title and not {"story", "dev notes"} <= {each.text.lower() for each in headings}:
+    laid_out = {"story", "dev notes"} <= {each.text.lower() for each in headings}
+    if not title and not laid_out and not (in_stories(source.path) and is_story_name(source.path)):
         return None
     status, lines = _status(blocks)
     done = _FINISHED.match(status or Metadata(source).value("status")) is not None
@@ -38,6 +40,14 @@ def read(source: Source) -> Plan | None:
     if title:
         packet = replace(packet, id=title[1], title=title[2])
     return plan_of_one(source, replace(packet, after=tuple(earlier(source)[-1:])))
+
+
+def in_stories(path: str) -> bool:
+    return _FOLDER.match(path) is not None
+
+
+def is_story_name(path: str) -> bool:
+    return _STORY_FILE.fullmatch(posixpath.basename(path)) is not None
 
 
 def earlier(source: Source) -> list[str]:
@@ -48,7 +58,7 @@ def earlier(source: Source) -> list[str]:
 
 
 def _place(name: str) -> list[str]:
-    story = STORY_FILE.fullmatch(name)
+    story = _STORY_FILE.fullmatch(name)
     return natural(f"{story[1]}.{story[2]}") if story else []
 
 

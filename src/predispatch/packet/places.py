@@ -1,7 +1,7 @@
 """Where each tool keeps its plans."""
 
 from predispatch.core.patterns import lazy
-from predispatch.packet.bmad import STORY_FILE
+from predispatch.packet.bmad import in_stories, is_story_name
 from predispatch.packet.series import is_companion
 
 # Those of the folders below that are at a repository's root, and that people may keep out of git.
@@ -30,7 +30,6 @@ _PLACES = lazy(
     r"|\.planning/(?:phases|quick)/(?:.*PLAN|[^/]++/plans/[^/]*)\.md"
     r"|\.taskmaster/tasks/tasks\.json|\.beads/issues\.jsonl|\.?backlog/tasks/[^/]*\.md)"
 )
-_STORIES = lazy(r"(?:[^/]++/){0,3}(?:docs/(?:stories|sprint-artifacts)|_bmad-output)/")
 _PUT_AWAY = lazy(r"/(?:archived?|done|completed?|supplied|templates?|fixtures|node_modules)/")
 
 
@@ -38,9 +37,9 @@ def in_usual_place(path: str) -> bool:
     """Whether a path is where a tool keeps work that is still to do."""
     if not path.endswith((".md", ".json", ".jsonl")) or _PUT_AWAY.search(f"/{path}"):
         return False
+    if in_stories(path):
+        return is_story_name(path)
     name = path.rpartition("/")[2]
-    if _STORIES.match(path):
-        return STORY_FILE.fullmatch(name) is not None
     # A task or a packet may well have a name that ends in "report" or "index".
     has_papers = "plans/" in path or name.lower() == "readme.md"
     return _PLACES.fullmatch(path) is not None and not (has_papers and is_companion(name))
