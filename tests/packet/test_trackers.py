@@ -125,3 +125,22 @@ def test_a_fix_leaves_the_json_alone(repo, format):
 def test_an_id_that_was_saved_as_a_fraction_keeps_its_digits():
     packets = read("tasks.json", '{"tasks": [{"id": 3.0, "dependencies": [1.10, 2.0]}]}')
     assert waits_for(packets["3"]) == ["1.10", "2"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".beads/issues.jsonl", ""),
+        (".taskmaster/tasks/tasks.json", '{"master": {"tasks": [], "metadata": {}}}'),
+        (".taskmaster/tasks/tasks.json", '{"tasks": []}'),
+    ],
+)
+def test_a_tracker_that_has_just_been_set_up_fails_nothing(repo, path, text):
+    repo.commit({"README.md": "Hello\n"})
+    repo.write({path: text})
+    repo.git("add", path)
+    for command in (["hook", "pre-commit"], ["assess"], ["assess", path, "--changed", "HEAD"]):
+        assert repo.run(*command).status == 0
+    assert "no tasks in this file yet" in repo.run("assess", path).err
+    repo.commit()
+    assert repo.run("backtest", "--format", "json").json["errors"] == []

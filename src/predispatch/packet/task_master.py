@@ -29,14 +29,25 @@ def read(source: Source) -> Plan | None:
     if not source.path.lower().endswith(".json") and not source.text.lstrip().startswith(('{"', "{\n")):
         return None
     document = parse_json(source.text, source.path)
-    tags = {} if not isinstance(document, Record) else {"master": document} if document.records("tasks") else document
+    tags = _tags(document)
     entries = [
         entry
         for tag, group in tags.items()
-        if isinstance(group, Record)
         for entry in _entries(source, "" if tag == "master" else f"{tag}/", group.records("tasks"))
     ]
+    if not entries and not (tags and source.path.endswith("tasks.json")):
+        raise InputError("there are no tasks in this file", source.path, 1)
     return plan_of_entries(source, FORMAT, entries)
+
+
+def _tags(document: object) -> dict[str, Record]:
+    """A file from before tags were introduced is all `master`."""
+    if not isinstance(document, Record):
+        return {}
+    groups = {tag: each for tag, each in document.items() if isinstance(each, Record)}
+    tagged = {tag: each for tag, each in groups.items() if isinstance(each.get("tasks"), list)}
+    untagged = document.records("tasks") or (document.get("tasks") == [] and not tagged)
+    return {"master": document} if untagged else tagged
 
 
 def _entries(source: Source, prefix: str, tasks: list[Record]) -> Iterator[Entry]:

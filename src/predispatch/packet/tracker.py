@@ -56,7 +56,9 @@ class _Rendering:
 
 def plan_of_entries(source: Source, format: str, entries: Sequence[Entry]) -> Plan:
     if not entries:
-        raise InputError("there are no tasks in this file", source.path, 1)
+        # Each tool starts its file this way, and committing that must not fail.
+        warning = f"{source.path}: there are no tasks in this file yet"
+        return Plan(source=source.path, format=format, text="", packets=(), warnings=(warning,))
     if len(entries) > PLAN_TASKS:
         raise InputError(f"the plan has more than {PLAN_TASKS:,} tasks", source.path, entries[PLAN_TASKS].line)
     if source.unit == PLAN:

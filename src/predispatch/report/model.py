@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from predispatch.assess.verdict import Assessment
 from predispatch.core.text import clip, counted
-from predispatch.model.failure import ModelError
-from predispatch.model.usage import Usage
 from predispatch.report.styled import Line
+
+if TYPE_CHECKING:
+    from predispatch.model.failure import ModelError
+    from predispatch.model.usage import Usage
 
 
 def finding_lines(assessments: Iterable[Assessment]) -> Iterator[Line]:
@@ -22,7 +24,7 @@ def finding_lines(assessments: Iterable[Assessment]) -> Iterator[Line]:
         yield ()
 
 
-def model_lines(usage: Usage | None, failures: Mapping[str, ModelError]) -> Iterator[Line]:
+def model_lines(usage: "Usage | None", failures: Mapping[str, "ModelError"]) -> Iterator[Line]:
     if usage is not None:
         tokens_in = usage.input_tokens + usage.cache_write_tokens + usage.cache_read_tokens
         reused = f" Saved replies answered {counted(usage.reused, 'packet')}." if usage.reused else ""
@@ -35,7 +37,7 @@ def model_lines(usage: Usage | None, failures: Mapping[str, ModelError]) -> Iter
         yield ((f"The model did not finish {counted(len(failures), 'packet')}.", "bold red"),)
 
 
-def failure_texts(failures: Mapping[str, ModelError]) -> Iterator[str]:
+def failure_texts(failures: Mapping[str, "ModelError"]) -> Iterator[str]:
     """One for each way of failing, however many packets it struck."""
     struck: dict[str, list[str]] = {}
     for key, error in failures.items():
@@ -48,7 +50,7 @@ def findings_json(assessment: Assessment) -> dict[str, Any]:
     return {"findings": [asdict(each) for each in assessment.findings]}
 
 
-def model_json(usage: Usage | None, failures: Mapping[str, ModelError]) -> dict[str, Any]:
+def model_json(usage: "Usage | None", failures: Mapping[str, "ModelError"]) -> dict[str, Any]:
     return {
         "usage": usage and asdict(usage) | {"dollars": round(usage.dollars, 6)},
         "failures": [{"packet": key, "cause": str(each.cause), "message": str(each)} for key, each in failures.items()],
