@@ -63,3 +63,13 @@ def test_a_packet_cannot_give_the_runner_a_command(repo, monkeypatch, output):
     assert "##[" not in printed and "\x1b" not in printed
     assert not any(line.lstrip().startswith("::group") for line in printed.splitlines())
     assert output != "github" or "100%250A" in printed
+
+
+def test_a_preamble_that_is_waived_for_the_last_task_is_still_an_error_for_the_first(repo):
+    plan = "# Plan\n\nRead `src/guide.py` first.\n\n## Task 1: One\nCreate `a.py`.\n\n## Task 2: Two\nCreate `b.py`.\n"
+    repo.commit({"src/app.py": "", "plan.md": plan})
+    repo.run("waive", "plan.md#2", "src/guide.py", "--reason", "Not needed")
+    out = repo.run("assess", "plan.md").out
+    assert out.startswith("error[path-exists]")
+    assert "1 ready, 1 recut" in out
+    assert repo.run("assess", "plan.md", "--format", "github").out.startswith("::error ")

@@ -16,7 +16,7 @@ from predispatch.core.limits import PLAN_BYTES
 from predispatch.core.ruling import Ruling
 from predispatch.core.text import clip, counted, decode, printable
 from predispatch.integrations.rounds import Rounds
-from predispatch.report.findings import findings, message
+from predispatch.report.findings import distinct_rulings, findings, message
 from predispatch.report.text import counts_text
 
 TOOL = "ExitPlanMode"
@@ -79,7 +79,7 @@ def _plan(tool_input: object, folder: Path) -> bytes:
 
 
 def _counts(report: Report) -> str:
-    return counts_text({(one.line, one.id): one for each in report.assessments for one in each.rulings}.values())
+    return counts_text(ruling for _, ruling in distinct_rulings(report.assessments))
 
 
 def _feedback(blocking: list[Ruling]) -> str:

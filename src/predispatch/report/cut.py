@@ -9,9 +9,10 @@ from predispatch.assess.wire import VERSION, assessment_json
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, counted
 from predispatch.cut.notes import Cut, Fate, Note
+from predispatch.report.findings import evidence_text
 from predispatch.report.model import finding_lines, findings_json, model_json, model_lines
 from predispatch.report.styled import Line
-from predispatch.report.text import counts_text, evidence_text, ruling_lines
+from predispatch.report.text import counts_text, ruling_lines
 
 _STYLES = {Fate.CORRECTED: "bold green", Fate.CONTRADICTED: "bold red", Fate.LEFT_OUT: "dim"}
 

@@ -6,6 +6,7 @@ from typing import Any
 from predispatch.assess.wire import VERSION, assessment_json, ruling_json
 from predispatch.core.text import counted
 from predispatch.cut.fix import Fixes
+from predispatch.report.findings import distinct_rulings
 from predispatch.report.model import finding_lines, findings_json, model_json, model_lines
 from predispatch.report.styled import Line
 from predispatch.report.text import ruling_lines
@@ -20,13 +21,8 @@ def diff_lines(diff: str) -> Iterator[Line]:
 
 def fixes_lines(fixes: Fixes) -> Iterator[Line]:
     """All but the diffs."""
-    left = {
-        (each.packet.source, one.line, one.id): one
-        for each in fixes.assessments
-        for one in each.rulings
-        if one.blocking
-    }
-    for (source, _, _), ruling in left.items():
+    left = [(source, each) for source, each in distinct_rulings(fixes.assessments) if each.blocking]
+    for source, ruling in left:
         yield from ruling_lines(source, ruling)
     for repair in fixes.repairs:
         for ruling in repair.rulings:

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from predispatch.assess.verdict import Assessment
-from predispatch.core.text import clip, counted
+from predispatch.core.text import counted
+from predispatch.report.findings import evidence_text
 from predispatch.report.styled import Line
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def finding_lines(assessments: Iterable[Assessment]) -> Iterator[Line]:
     for finding in findings.values():
         yield (("finding", "bold cyan"), f": {finding.subject}: {finding.summary}")
         for each in finding.evidence:
-            yield (("  = ", "blue"), ("evidence: ", "bold"), f"{each.path}:{each.line}: {clip(each.excerpt, 100)}")
+            yield (("  = ", "blue"), ("evidence: ", "bold"), evidence_text(each))
         yield ()
 
 

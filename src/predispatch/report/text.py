@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from predispatch.assess.api import Report
 from predispatch.assess.gate import Admission
 from predispatch.assess.verdict import Assessment, Verdict
-from predispatch.core.ruling import Evidence, Excerpt, Ruling, Status
+from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, counted
+from predispatch.report.findings import distinct_rulings, evidence_text
 from predispatch.report.model import finding_lines, model_lines
 from predispatch.report.styled import Line
 
@@ -19,9 +20,7 @@ _LISTED = 12
 
 
 def report_lines(report: Report, *, verbose: bool = False) -> Iterator[Line]:
-    # A ruling on a plan's preamble is in the assessment of every task, and is shown once.
-    shown = {(each.packet.source, one.line, one.id): one for each in report.assessments for one in each.rulings}
-    rulings = [(source, ruling) for (source, _, _), ruling in sorted(shown.items(), key=lambda item: item[0][:2])]
+    rulings = distinct_rulings(report.assessments)
     for source, ruling in sorted(rulings, key=lambda pair: not pair[1].blocking):
         if ruling.blocking or ruling.status is Status.VIOLATED:
             yield from ruling_lines(source, ruling)
@@ -64,12 +63,6 @@ def _window(quote: str, subject: str) -> tuple[str, int]:
     if at + len(subject) >= _QUOTE_WIDTH and at > 30:
         quote, at = "…" + quote[at - 30 :], 31
     return clip(quote, max(_QUOTE_WIDTH, at + len(subject) + 2)), at
-
-
-def evidence_text(evidence: Evidence) -> str:
-    if isinstance(evidence, Excerpt):
-        return f"{evidence.path}:{evidence.line}" + (f": {clip(evidence.excerpt, 100)}" if evidence.excerpt else "")
-    return f"`{evidence.command}` gives " + (evidence.output.strip() or "nothing")
 
 
 def _brief(rulings: list[tuple[str, Ruling]], verbose: bool) -> Iterator[Line]:
