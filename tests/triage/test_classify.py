@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from predispatch.triage.agent_output import read_ending
 from predispatch.triage.classify import classify
 
 NOW = datetime(2026, 3, 4, 12, tzinfo=UTC)
@@ -85,22 +86,23 @@ def test_an_exit_status_decides_only_when_nothing_else_does():
 @pytest.mark.parametrize("write", [json.dumps, lambda event: json.dumps(event, indent=2), lambda e: json.dumps([e])])
 def test_claude_reports_an_api_failure_as_a_success(write):
     attempt = classify(write(result("Claude AI usage limit reached|1772640000", total_cost_usd=0.25)), exit_status=0)
-    assert (attempt.kind, attempt.cost_usd, attempt.reported_failure) == ("quota", 0.25, True)
+    assert (attempt.kind, attempt.cost_usd) == ("quota", 0.25)
     assert attempt.reset_at == NOW + timedelta(hours=4)
 
 
 def test_what_an_agent_read_or_said_is_not_its_failure():
     read = {"type": "user", "message": {"content": [{"type": "tool_result", "content": OVERLOADED}]}}
     retry = {"type": "system", "subtype": "api_error", "error": {"type": "overloaded_error"}}
-    attempt = classify(stream(read, retry, result("Rate limit exceeded now shows a banner.", is_error=False)))
-    assert (attempt.kind, attempt.reported_failure) == ("unknown", False)
+    output = stream(read, retry, result("Rate limit exceeded now shows a banner.", is_error=False))
+    assert (classify(output).kind, read_ending(output).failed) == ("unknown", False)
     assert classify(stream(retry, read)[:-9]).kind == "unknown"
 
 
 @pytest.mark.parametrize("subtype", ["error_max_turns", "error_max_budget_usd", "error_during_execution"])
 def test_a_run_that_met_its_own_cap_spends_an_attempt(subtype):
-    attempt = classify(stream({"type": "result", "subtype": subtype}))
-    assert (attempt.kind, attempt.excerpt, attempt.reported_failure) == ("unknown", subtype, True)
+    output = stream({"type": "result", "subtype": subtype})
+    attempt = classify(output)
+    assert (attempt.kind, attempt.excerpt, read_ending(output).failed) == ("unknown", subtype, True)
 
 
 def test_errors_of_an_execution_are_read():

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from predispatch.packet.task import Task
 
-TASK, SECTION, PLAN = UNITS = ("task", "section", "plan")
+SECTION, PLAN = "section", "plan"
+UNITS = ("task", SECTION, PLAN)
 # A section is known by its first and last task, as in `T004..T009`.
 THROUGH = ".."
 

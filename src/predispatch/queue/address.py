@@ -8,8 +8,7 @@ import sqlalchemy as sa
 
 from predispatch.core.errors import InputError
 from predispatch.core.secrets import MASK
-
-VARIABLE = "PREDISPATCH_DB"
+from predispatch.queue.location import named_store, own_store
 
 _DRIVERS = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
 _USAGE = (
@@ -19,7 +18,7 @@ _USAGE = (
 
 
 def database_url(given: str | None, git_dir: Path) -> sa.URL:
-    given = given or os.environ.get(VARIABLE) or str(git_dir / "predispatch" / "queue.db")
+    given = named_store(given) or str(own_store(git_dir))
     if "://" not in given and not re.search(r"password\s*=|:[^\\]{0,300}@", given):
         return _file(given)
     try:

@@ -9,6 +9,7 @@ from predispatch.assess.wire import ruling_json
 from predispatch.core.text import counted
 from predispatch.queue.api import Added
 from predispatch.queue.records import Entry, Event, Lease, Listing, Pause, State
+from predispatch.report.json_output import error_json, refusal_json
 from predispatch.report.styled import Line
 from predispatch.report.text import ruling_lines
 
@@ -32,16 +33,8 @@ def local_time(moment: datetime) -> str:
 
 
 def added_json(added: Added) -> dict[str, Any]:
-    packets = [
-        {
-            **vars(each),
-            "refusal": each.refusal
-            and {**vars(each.refusal), "rulings": [ruling_json(ruling) for ruling in each.refusal.rulings]},
-        }
-        for each in added.packets
-    ]
-    errors = [{"source": each.source, "line": each.line, "message": each.message} for each in added.errors]
-    return {"packets": packets, "errors": errors}
+    packets = [{**vars(each), "refusal": refusal_json(each.refusal)} for each in added.packets]
+    return {"packets": packets, "errors": [error_json(each) for each in added.errors]}
 
 
 def added_lines(added: Added) -> Iterator[Line]:

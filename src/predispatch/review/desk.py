@@ -3,7 +3,6 @@
 An assessor is not safe to share, so every method is called from one thread. The screen only reads `items`.
 """
 
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,6 +18,7 @@ from predispatch.core.errors import InputError
 from predispatch.core.ruling import Ruling
 from predispatch.cut.repair import Repair, propose_repair
 from predispatch.ground.git import Repository
+from predispatch.queue.location import named_store, own_store
 from predispatch.review.item import Item, PinState, assess_item, paid_rulings
 
 if TYPE_CHECKING:
@@ -126,8 +126,8 @@ class Desk:
 
     def listing(self) -> "Listing | None":
         """None if there is no queue yet. Looking does not make one."""
-        own = self.repository.git_dir / "predispatch" / "queue.db"
-        return self._open_queue().list() if self.db or os.environ.get("PREDISPATCH_DB") or own.exists() else None
+        exists = named_store(self.db) or own_store(self.repository.git_dir).exists()
+        return self._open_queue().list() if exists else None
 
     def is_on_disk(self, item: Item) -> bool:
         shelf = item.chosen.shelf if item.chosen else self.assessor.targets.disk

@@ -34,7 +34,5 @@ class Attempt:
     line: int | None = None
     sign: str | None = None
     cost_usd: float | None = None
-    # Whether the agent's JSON says that its run failed, which it can do with exit status 0. None for a plain log.
-    reported_failure: bool | None = None
     # The lines that the fingerprint covers.
     essence: tuple[str, ...] = field(default=(), repr=False)

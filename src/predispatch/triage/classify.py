@@ -50,7 +50,7 @@ def classify(
         reset = from_epoch(ending.resets_at) if ending.resets_at else find_reset(" ".join(nearby.split()), now)
         attempt = _explained(cause, reset, now, roots)
         attempt = replace(attempt, excerpt=_excerpt(lines[cause.index], cause.sign), line=line)
-    return replace(attempt, cost_usd=ending.cost_usd, reported_failure=ending.failed)
+    return replace(attempt, cost_usd=ending.cost_usd)
 
 
 def _cause(ending: Ending, errors: list[str], table: Sequence[Sign]) -> tuple[Cause, list[str], int | None] | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from predispatch.assess.signature import KEY_VARIABLE
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
-from predispatch.queue.address import VARIABLE
+from predispatch.queue.location import VARIABLE
 from predispatch.queue.worker.job import Job, Shift
 from predispatch.queue.worker.process import Ended, run_process
 from predispatch.triage.agent_output import read_ending
