@@ -2,10 +2,12 @@
 
 import re
 
+from predispatch.core.patterns import lazy
+
 
 def _any(*patterns: str) -> re.Pattern[str]:
     # Task runners and Docker put a tag before each line.
-    return re.compile(rf"(?:\[[\w:. -]{{1,40}}\] |#\d+ [\d.]+ )?\s*+(?:{'|'.join(patterns)})")
+    return lazy(rf"(?:\[[\w:. -]{{1,40}}\] |#\d+ [\d.]+ )?\s*+(?:{'|'.join(patterns)})")
 
 
 _SOURCE = r"[\w@./\\:()\[\]-]{1,300}\.[a-zA-Z]{1,5}"

@@ -31,7 +31,7 @@ _DURATION = r"(?:\d++(?:\.\d++)? ?(?:[nµμum]?s|m|h|(?:milli)?sec(?:ond)?s?|min
 
 
 def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+    return [(lazy(pattern), replacement) for pattern, replacement in rules]
 
 
 _EVERYWHERE = _rules(
