@@ -9,7 +9,7 @@ from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
 from predispatch.cli.options import at_option, model_options, unit_option
 from predispatch.cut.fix import fix_packets
-from predispatch.report.cut_fixes import diff_lines, fixes_json, fixes_lines
+from predispatch.report.fix import diff_lines, fixes_json, fixes_lines
 from predispatch.report.model import failure_texts
 from predispatch.report.styled import print_lines
 from predispatch.triage.files import read_text

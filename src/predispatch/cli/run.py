@@ -15,8 +15,8 @@ from predispatch.queue.records import State
 from predispatch.queue.settings import WorkerSettings
 from predispatch.queue.worker.drain import drain
 from predispatch.queue.worker.job import Summary
-from predispatch.report.queue_run import showing_progress, summary_json, summary_lines
 from predispatch.report.styled import print_lines
+from predispatch.report.worker import showing_progress, summary_json, summary_lines
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})

@@ -10,7 +10,7 @@ from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, sentences_of
 from predispatch.core.ruling import Excerpt, Ruling, Status
-from predispatch.cut import reach, wording
+from predispatch.cut import boundary, wording
 from predispatch.cut.background import background_for
 from predispatch.cut.bench import Bench
 from predispatch.cut.code_facts import names_in, resolve_names
@@ -32,16 +32,16 @@ def draft_part(bench: Bench, probe: Probe, part: Part, draft: Draft, notes: list
     both = replace(own, blocks=tuple(sorted({*background, *own.blocks}, key=lambda each: each.line)))
     draft.sections = {"Background": probe.spec.excerpt(background), _WORK: probe.spec.excerpt(blocks)}
     draft.invariants = [" ".join(each.text.replace("**", "").split()) for each in _binding(blocks)]
-    reach.add_changes(draft, own)
+    boundary.add_changes(draft, own)
     draft.forbidden += [each for each in both.boundary.forbidden if each not in (*draft.files, *draft.forbidden)]
     _widen(bench, draft)
     if all(map(is_test, draft.files)) and not (draft.files and "test" in draft.goal.lower()):
         _guess_boundary(draft, own, both)
-    if tests := reach.add_tests(draft, bench.before(draft)):
+    if tests := boundary.add_tests(draft, bench.before(draft)):
         draft.sections[_WORK] += f"\n\nCover the work with tests in {', '.join(map(code, tests))}."
     stated = verify_commands(both)
     tested = any("test" in each for each in stated)
-    draft.verify = stated + ([] if tested else reach.suite_checks(own.ground, (*draft.create, *draft.edit)))
+    draft.verify = stated + ([] if tested else boundary.suite_checks(own.ground, (*draft.create, *draft.edit)))
     _add_decisions(probe, part, draft, both, notes)
     bench.keep_apart(draft)
     _trim_background(bench, probe, draft, background, notes)
@@ -73,7 +73,7 @@ def _widen(bench: Bench, draft: Draft) -> None:
         if not fresh:
             return
         for path in fresh:
-            reach.allow(draft, bench.before(draft), path)
+            boundary.allow(draft, bench.before(draft), path)
 
 
 def _needed_file(ruling: Ruling) -> str | None:
@@ -100,7 +100,7 @@ def _guess_boundary(draft: Draft, own: Reading, both: Reading) -> None:
         if each not in draft.forbidden
     ]
     for path in likely:
-        reach.allow(draft, own.ground, path)
+        boundary.allow(draft, own.ground, path)
     if not (titled and likely):
         asked = "The files listed are a guess from what it mentions. Are they right?" if likely else "Which are they?"
         draft.needs_decision("boundary", f"The spec does not say which files this work changes. {asked}")

@@ -15,10 +15,10 @@ from typing import Any
 from predispatch.core.errors import InputError
 from predispatch.core.text import clip
 from predispatch.model.conversation import Budget, Conversation, Schema
-from predispatch.model.copy import copy_tree
 from predispatch.model.failure import Cause, ModelError
 from predispatch.model.settings import ModelSettings
 from predispatch.model.tools import Toolbox
+from predispatch.model.tree_copy import copy_tree
 from predispatch.model.usage import Usage
 
 _TOKENS = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")

@@ -12,8 +12,8 @@ from predispatch.core.errors import InputError
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.core.text import clip, counted
 from predispatch.cut.repair import Repair, write_repair
-from predispatch.report.cut_fixes import diff_lines
 from predispatch.report.explain import explain, explanation_lines
+from predispatch.report.fix import diff_lines
 from predispatch.review.browser import VIEWS, Browser
 from predispatch.review.desk import Desk, is_paid_for
 from predispatch.review.dialogs import Page, Question

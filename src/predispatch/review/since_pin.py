@@ -11,7 +11,7 @@ from predispatch.core.errors import InputError
 from predispatch.core.ruling import Ruling
 from predispatch.core.text import split_lines
 from predispatch.ground.answers import answer_digest
-from predispatch.report.cut_fixes import diff_lines
+from predispatch.report.fix import diff_lines
 from predispatch.report.styled import Line
 from predispatch.review.desk import Desk
 from predispatch.review.item import Item
