@@ -1,7 +1,7 @@
 """The spec's background, narrowed to what concerns one part."""
 
 from predispatch.claims.mentions import Mention
-from predispatch.cut.outline import Part, speaks_of
+from predispatch.cut.part import Part, speaks_of
 from predispatch.cut.probe import Probe
 from predispatch.ground.data.formats import format_of
 from predispatch.packet.block import Block, Shape

@@ -17,7 +17,7 @@ from predispatch.cut.code_facts import names_in, resolve_names
 from predispatch.cut.draft import Draft, code
 from predispatch.cut.facts import add_facts
 from predispatch.cut.notes import Fate, Note
-from predispatch.cut.outline import Part
+from predispatch.cut.part import Part
 from predispatch.cut.probe import Probe
 from predispatch.packet.block import Block, Shape
 

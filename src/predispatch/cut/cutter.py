@@ -17,7 +17,8 @@ from predispatch.cut.draft import Draft
 from predispatch.cut.facts import drop_shifting_claims
 from predispatch.cut.notes import Cut, Fate, Note
 from predispatch.cut.order import in_order, reach
-from predispatch.cut.outline import Part, goal_of, matching, outline_of
+from predispatch.cut.outline import outline_of
+from predispatch.cut.part import Part, goal_of, matching
 from predispatch.cut.probe import Probe, read_alone
 from predispatch.cut.spec import Spec, name_words, open_spec
 from predispatch.cut.vet import vet

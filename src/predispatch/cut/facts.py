@@ -9,7 +9,7 @@ from predispatch.cut.bench import Bench
 from predispatch.cut.code_facts import names_in, resolve_names, symbol_fact
 from predispatch.cut.data_facts import path_facts, table_facts
 from predispatch.cut.draft import FACTS, Draft, Fact, table_text
-from predispatch.cut.outline import speaks_of
+from predispatch.cut.part import speaks_of
 from predispatch.ground.data.formats import format_of
 from predispatch.ground.globs import covers
 from predispatch.syntax.facts import Sort

@@ -9,7 +9,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.claim import Intent
 from predispatch.core.patterns import lazy
-from predispatch.cut.outline import Part
+from predispatch.cut.part import Part
 
 Needs = dict[Part, list[Part]]
 

@@ -11,7 +11,8 @@ from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Ruling
 from predispatch.cut.order import needs_of
-from predispatch.cut.outline import Outline, Part
+from predispatch.cut.outline import Outline
+from predispatch.cut.part import Part
 from predispatch.cut.spec import Spec
 from predispatch.packet.block import Block
 from predispatch.packet.model import NATIVE, Packet, Plan
