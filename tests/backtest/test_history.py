@@ -115,6 +115,24 @@ def test_a_packet_is_not_blamed_for_what_came_in_its_commit(repo):
     assert (result["packets"], result["sent_back"]) == (2, [])
 
 
+def test_a_squashed_branch_is_blamed_only_for_what_is_false_before_and_after_it(repo):
+    repo.commit({"README.md": "Hello\n"})
+    plan = "# Plan\n\nCreate `src/new.py`.\n\nUpdate `src/app.py`.\n\nUpdate `src/gone.py`.\n"
+    repo.commit({**APP, "src/new.py": "", PATH: plan})
+    (packet,) = backtest(repo)["sent_back"]
+    assert [each["subject"] for each in packet["rulings"]] == ["src/gone.py"]
+
+
+def test_cutting_out_a_task_that_has_landed_is_not_a_repair(repo):
+    first = "### Task 1: Add\n\nCreate `src/new.py`:\n\n```python\ndef limit():\n    return 3\n```\n\n"
+    rest = "### Task 2: Use\n\nUpdate `src/app.py`.\n\n### Task 3: Check\n\nRead `src/app.py`.\n"
+    repo.commit({**APP, PATH: first + rest})
+    repo.commit({"src/new.py": "def limit():\n    return 3\n"})
+    assert "already-landed" in repo.run("assess", f"{PATH}#1").out
+    repo.commit({PATH: rest})
+    assert cases(repo) == []
+
+
 def test_a_range_several_processes_and_an_unreadable_version(repo):
     repo.commit({**APP, PATH: PLAN, "packets/A01.md": "+++\nid = \n+++\n"})
     repair = repo.commit({PATH: REPAIRED}, "Name the right file")

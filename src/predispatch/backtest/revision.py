@@ -1,7 +1,6 @@
 """What the assessor would have said of one commit's change to one plan."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from predispatch.assess.assessor import Assessor
@@ -15,7 +14,6 @@ from predispatch.core.errors import InputError
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Status
 from predispatch.packet import whole
-from predispatch.packet.model import Packet
 from predispatch.rules.packets import already_landed
 
 
@@ -77,8 +75,11 @@ def _outcome(past: Past, assessor: Assessor, revision: Revision) -> Outcome:
     )
     now = {each.packet: each for each in past.assess(assessor, new_shelf, [*wanted])}
     outcome.written.update((packet.id, None) for packet, each in now.items() if each.verdict is Verdict.READY)
+    reworded = []
     for pair, before in zip(pairs, past.assess(assessor, old_shelf, [old for old, _ in pairs]), strict=True):
         after, dropped = now[pair[1]], pair in edited.dropped
+        if _has_landed(before if dropped else after):
+            continue  # tidying up after the work says nothing of the packet that was handed out
         # What a dropped task got wrong may only have moved to another.
         named = _mended(before, [*now.values()] if dropped else [after])
         if after.packet.done and not dropped and not named:
@@ -87,29 +88,33 @@ def _outcome(past: Past, assessor: Assessor, revision: Revision) -> Outcome:
         outcome.repairs.append(
             Repair(key, plan.source, revision.commit, revision.subject, tree, *verdicts, bool(named), named)
         )
-        if not dropped:
-            # An edit made after the work landed says nothing of the packet that was handed out.
-            outcome.written[after.packet.id] = None if _has_landed(after) else _sent_back(after, revision)
-    outcome.written.update(_as_written(past, assessor, revision, edited.added))
+        reworded += [] if dropped else [after]
+    added = past.assess(assessor, new_shelf, [each for each in edited.added if revision.with_work or not each.done])
+    written = _confirmed(past, assessor.repository.folder, revision, [*reworded, *added])
+    outcome.written.update((each.packet.id, _sent_back(each, revision)) for each in written)
     return outcome
 
 
-def _as_written(
-    past: Past, assessor: Assessor, revision: Revision, packets: Sequence[Packet]
-) -> dict[str, SentBack | None]:
-    """New packets are ruled on their commit's parent, since their work may have come with them."""
-    wanted = [each for each in packets if revision.with_work or not each.done]
-    assessments = past.assess(assessor, assessor.targets.shelf_at(revision.commit), wanted)
-    results = {each.packet.id: _sent_back(each, revision) for each in assessments}
-    if any(results.values()) and revision.parent:
-        # What they presume may have come with them instead, such as a spec or a first scaffold.
-        with past.at(assessor.repository.folder, revision.commit) as later:
-            shelf = later.targets.shelf_at(revision.commit)
-            doubted = [each for each in shelf.plan(revision.path).packets if results.get(each.id)]
-            for each in past.assess(later, shelf, doubted):
-                if each.verdict is Verdict.READY or not revision.with_work:
-                    results[each.packet.id] = _sent_back(each, revision)
-    return results
+def _confirmed(past: Past, folder: Path, revision: Revision, on_parent: list[Assessment]) -> list[Assessment]:
+    """What a packet presumes may have come in its own commit, such as a spec, a scaffold or a squashed branch."""
+    doubted = {each.packet.id for each in on_parent if each.verdict is not Verdict.READY}
+    if not doubted or not revision.parent:
+        return on_parent
+    with past.at(folder, revision.commit) as assessor:
+        if revision.with_work:
+            # Its own work may have come too, and no other rule runs on a task that has landed.
+            assessor.policy = replace(assessor.policy, disabled=(*assessor.policy.disabled, already_landed.RULE.id))
+        shelf = assessor.targets.shelf_at(revision.commit)
+        packets = [each for each in shelf.plan(revision.path).packets if each.id in doubted]
+        later = {each.packet.id: each for each in past.assess(assessor, shelf, packets)}
+    if not revision.with_work:
+        return [later.get(each.packet.id, each) for each in on_parent]
+    return [_blocked_on_both(each, later.get(each.packet.id, each)) for each in on_parent]
+
+
+def _blocked_on_both(first: Assessment, second: Assessment) -> Assessment:
+    again = {(each.rule, each.subject) for each in second.rulings if each.blocking}
+    return replace(first, rulings=tuple(each for each in first.rulings if (each.rule, each.subject) in again))
 
 
 def _mended(before: Assessment, afters: list[Assessment]) -> tuple[Finding, ...]:
