@@ -32,6 +32,13 @@ class Around:
     def unrelated(self) -> Sequence[Reading]:
         return self._unrelated
 
+    def unrelated_changing(self, path: str) -> Sequence[Reading]:
+        others = [each for each in self._changers.get(path, ()) if each is not self.centre]
+        return [self.series.reading(each) for each in others if each not in self._taken and each not in self._waiting]
+
+    def in_cycle(self) -> bool:
+        return any(self.centre in self.series.needs(each) for each in (self.centre, *self._prerequisites))
+
     def shared(self) -> Sequence[Reading]:
         return [self.series.shared(self.centre, passage) for passage in self.centre.context]
 
@@ -46,7 +53,7 @@ class Around:
     def packet(self, key: str) -> Packet | None:
         return self.series.shelf.find(key, self.centre)
 
-    def family(self) -> list[Packet]:
+    def family(self) -> tuple[Packet, ...]:
         return self.series.shelf.family(self.centre)
 
     @cached_property
@@ -74,13 +81,20 @@ class Around:
 
     @cached_property
     def _others(self) -> list[Packet]:
-        taken = {self.centre, *self._prerequisites}
-        return [each for each in self.family() if each not in taken and not self.series.is_finished(each)]
+        return [each for each in self.family() if each not in self._taken and not self.series.is_finished(each)]
+
+    @cached_property
+    def _taken(self) -> set[Packet]:
+        return {self.centre, *self._prerequisites}
+
+    @cached_property
+    def _changers(self) -> dict[str, list[Packet]]:
+        return self.series.changers(self.family())
 
     @cached_property
     def _waiting(self) -> set[Packet]:
         """Those of its family that wait for it, directly or through others."""
-        followers = self.series.followers(tuple(self.family()))
+        followers = self.series.followers(self.family())
         found: set[Packet] = set()
         pending = [self.centre]
         while pending:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.siblings import pending_tasks
@@ -24,13 +25,15 @@ class Series:
         self._shared: dict[int, Reading] = {}
         self._starts: dict[str, tuple[Ground, tuple[Reading, ...]]] = {}
         self._bearings: dict[str, Bearings] = {}
+        self._changers: dict[tuple[Packet, ...], dict[str, list[Packet]]] = {}
+        self._last: tuple[Packet | None, list[Packet]] = None, []
         self._needs: dict[Packet, list[Packet]] = {}
         self._followers: dict[tuple[Packet, ...], dict[Packet, list[Packet]]] = {}
 
     def reading(self, packet: Packet) -> Reading:
         """The packet, read against the tree plus what its unfinished prerequisites promise."""
         if packet not in self._readings:
-            for each in (*self.prerequisites(packet, known=self._readings), packet):
+            for each in (*self._walk(packet, known=self._readings), packet):
                 self._readings[each] = Reading(each, each.blocks, self._before(each), self.bearings(each))
         return self._readings[packet]
 
@@ -83,8 +86,27 @@ class Series:
                     found.setdefault(needed, []).append(each)
         return self._followers[family]
 
-    def prerequisites(self, packet: Packet, known: Container[Packet] = ()) -> list[Packet]:
-        """All that must finish first, each after its own, stopping at `known` ones. A cycle is cut where it closes."""
+    def changers(self, family: tuple[Packet, ...]) -> dict[str, list[Packet]]:
+        """For each path, the unfinished packets of a family that change it."""
+        if family not in self._changers:
+            found: dict[str, list[Packet]] = {}
+            for each in filterfalse(self.is_finished, family):
+                for path in self.reading(each).changed_paths:
+                    found.setdefault(path, []).append(each)
+            self._changers[family] = found
+        return self._changers[family]
+
+    def prerequisites(self, packet: Packet) -> list[Packet]:
+        """All that must finish first, each after its own. A cycle is cut where it closes."""
+        last, before_last = self._last
+        # Packets are mostly asked about in order, and a chain would be walked from its start for each.
+        if last and last is not packet and self.needs(packet) == [last] and packet not in before_last:
+            self._last = packet, [*before_last, last]
+        elif last is not packet:
+            self._last = packet, self._walk(packet)
+        return self._last[1]
+
+    def _walk(self, packet: Packet, known: Container[Packet] = ()) -> list[Packet]:
         ordered: list[Packet] = []
         seen = {packet}
         pending = [(packet, iter(self.needs(packet)))]

@@ -21,6 +21,7 @@ class Shelf:
         self._sources: dict[str, Source] = {}
         self._plans: dict[str, Plan] = {}
         self._by_key: dict[str, Packet] = {}
+        self._families: dict[str, tuple[Packet, ...]] = {}
         self._natives: dict[tuple[str, bool], dict[str, Packet]] = {}
 
     def source(self, path: str) -> Source:
@@ -54,11 +55,17 @@ class Shelf:
     def earlier(self, plan: Plan) -> list[str]:
         return [] if plan.source == STDIN else earlier_plans(self.source(plan.source), plan)
 
-    def family(self, packet: Packet) -> list[Packet]:
-        """The packets of its plan. For a native packet, those of its folder."""
+    def family(self, packet: Packet) -> tuple[Packet, ...]:
+        """The packets of its plan. For a native packet, those of its folder. All of them get the same tuple."""
         if not packet.native:
-            return list(self.plan(packet.source).packets)
-        return list({**self._native_packets(_home(packet), deep=False), packet.key: packet}.values())
+            return self.plan(packet.source).packets
+        home = _home(packet)
+        beside = self._native_packets(home, deep=False)
+        if beside.get(packet.key) is not packet:
+            return tuple({**beside, packet.key: packet}.values())
+        if home not in self._families:
+            self._families[home] = tuple(beside.values())
+        return self._families[home]
 
     def task(self, key: str) -> Packet | None:
         """A packet that is known by its path, as all but native ones are."""

@@ -1,7 +1,6 @@
 """Refusing TOML and YAML that is short but would cost its parser without end."""
 
 import re
-import tomllib
 from typing import Any
 
 from predispatch.core.limits import NESTING, YAML_VALUES
@@ -15,6 +14,8 @@ _LONG_KEY = lazy(
 
 def load_toml(text: str) -> dict[str, Any]:
     """Raises ValueError. `tomllib` takes memory as the square of the parts in a dotted key."""
+    import tomllib
+
     if _LONG_KEY.search(text):
         raise ValueError(TOO_DEEP)
     try:

@@ -19,13 +19,15 @@ def frozen(cls: type[T], /) -> type[T]: ...
 def frozen(*, kw_only: bool = False, eq: bool = True, slots: bool = False) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: Any = None, /, *, kw_only: bool = False, eq: bool = True, slots: bool = False) -> Any:
+    assert not (slots and kw_only)
+
     def make(plain: Any) -> Any:
         plain.__doc__ = plain.__doc__ or plain.__name__  # or `dataclass` works one out from the signature
         made = dataclass(plain, init=False, repr=False, eq=False, kw_only=kw_only, slots=slots)
         made.__init__ = _first_init(made)
         made.__repr__, made.__setattr__, made.__delattr__ = _repr, _refuse, _refuse
         if slots:
-            made.__setstate__ = _restore
+            made.__reduce__ = _reducer(made)
         if eq:
             _compare_by_fields(made)
         return made
@@ -84,7 +86,7 @@ def _refuse(self: object, name: str, value: object = None) -> NoReturn:
     raise FrozenInstanceError(f"cannot change the field {name!r}")
 
 
-def _restore(self: object, state: tuple[None, dict[str, object]]) -> None:
-    """Unpickling would set each slot in the way that `_refuse` forbids."""
-    for name, value in state[1].items():
-        object.__setattr__(self, name, value)
+def _reducer(cls: Any) -> Callable[[object], tuple[Any, ...]]:
+    """Unpickling would set each slot in the way that `_refuse` forbids, so it calls the class instead."""
+    names = [each.name for each in fields(cls)]
+    return lambda self: (cls, tuple([getattr(self, name) for name in names]))

@@ -21,6 +21,8 @@ _TOKEN = lazy(
     r"|SG\.[\w-]{20,}\.[\w-]{20,}"
     r"|eyJ[\w-]{8,400}\.[\w-]{8,4000}\.[\w-]{8,})"
 )
+# Each of those has so many such characters in a row, which is far quicker to look for.
+_LONG_WORD = lazy(r"[\w-][\w.-]{14}")
 # In each of these the first group is what leads up to the secret.
 _LED_UP_TO = (
     lazy(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"),
@@ -45,6 +47,7 @@ _LED_UP_TO = (
 _CUE = lazy(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
 
 
+@lru_cache(maxsize=1024)
 def is_secret_file(path: str) -> bool:
     return _SECRET_FILE.search(path) is not None
 
@@ -55,7 +58,8 @@ def mask(text: str) -> str:
 
 
 def _masked(text: str) -> str:
-    text = _TOKEN.sub(MASK, text)
+    if _LONG_WORD.search(text):
+        text = _TOKEN.sub(MASK, text)
     if _CUE.search(text.casefold()):
         for pattern in _LED_UP_TO:
             text = pattern.sub(rf"\1{MASK}", text)

@@ -50,8 +50,8 @@ class _OnePlan(Shelf):
     def earlier(self, plan: Plan) -> list[str]:
         return []
 
-    def family(self, packet: Packet) -> list[Packet]:
-        return list(self._by_key.values())
+    def family(self, packet: Packet) -> tuple[Packet, ...]:
+        return tuple(self._by_key.values())
 
     def find(self, key: str, asker: Packet) -> Packet | None:
         return self._by_key.get(key)

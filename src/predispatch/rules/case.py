@@ -34,6 +34,12 @@ class Neighbours(Protocol):
     def unrelated(self) -> Sequence[Reading]:
         """The unfinished packets of its plan or folder with no order either way."""
 
+    def unrelated_changing(self, path: str) -> Sequence[Reading]:
+        """Those of them that change a path."""
+
+    def in_cycle(self) -> bool:
+        """Whether it waits for itself."""
+
     def shared(self) -> Sequence[Reading]:
         """The preamble and the notes that its worker gets with it."""
 

@@ -1,6 +1,7 @@
 """No two packets edit one file with no order between them."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
@@ -12,9 +13,10 @@ from predispatch.rules.order import needs_first
 
 def check(case: Case) -> Iterator[Ruling]:
     own = {} if case.reading.shared else _touched(case.reading)
-    others = [(each, _touched(each)) for each in _changing_any(case, frozenset(own))] if own else []
+    touched = cache(_touched)
     for path, change in own.items():
-        sharing = [(reading.packet, touched[path]) for reading, touched in others if path in touched]
+        others = case.neighbours.unrelated_changing(path)
+        sharing = [(each.packet, touched(each)[path]) for each in others if path in touched(each)]
         # Of two tasks in one plan, the later one is told. A native packet may be assessed alone, so both are.
         sharing = [pair for pair in sharing if case.packet.native or pair[0].line < case.packet.line]
         if sharing:
@@ -26,10 +28,6 @@ def check(case: Case) -> Iterator[Ruling]:
                 fix=needs_first(case, sharing[-1][0].key)[0] + " The other way round will do as well.",
                 blocking=False,
             )
-
-
-def _changing_any(case: Case, paths: frozenset[str]) -> list[Reading]:
-    return [each for each in case.neighbours.unrelated() if not paths.isdisjoint(each.changed_paths)]
 
 
 def _touched(reading: Reading) -> dict[str, Change]:

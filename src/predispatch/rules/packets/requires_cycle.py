@@ -10,8 +10,9 @@ from predispatch.rules.case import Case, Rule
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    if case.reading.shared or not case.packet.requires or not (cycle := _cycle(case)):
+    if case.reading.shared or not case.packet.requires or not case.neighbours.in_cycle():
         return
+    cycle = _cycle(case)
     steps = list(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
     lines = [next((each.line for each in one.requires if each.key == other.key), one.line) for one, other in steps]
     yield violated(
@@ -37,8 +38,6 @@ def _cycle(case: Case) -> list[Packet]:
             if needed not in came_from:
                 came_from[needed] = current
                 pending.append(needed)
-    if start not in came_from:
-        return []
     way = [came_from[start]]
     while way[-1] is not start:
         way.append(came_from[way[-1]])
