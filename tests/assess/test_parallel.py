@@ -6,15 +6,19 @@ from tests.support.packets import APP, FALSE_BODY, native
 
 # In a process of its own, since one that has threads never forks.
 SCRIPT = """
-import json, os, sys
+import io, json, os, sys
 from predispatch import assess_packets
 from predispatch.assess import parallel, pipeline
 from predispatch.report.json_output import report_json
+from predispatch.report.progress import progress
 
+os.environ.update(PREDISPATCH_CACHE="off", TERM="xterm")
+terminal = type("Terminal", (io.StringIO,), {"isatty": lambda _: True})()
 parallel.cores = lambda: int(sys.argv[1])
 here, on_packet = [], pipeline.Pipeline._on_packet
 pipeline.Pipeline._on_packet = lambda self, packet: here.append(packet.id) or on_packet(self, packet)
-print(json.dumps([report_json(assess_packets("packets")), here]))
+with progress("Assessing", terminal):
+    print(json.dumps([report_json(assess_packets("packets")), here]))
 """
 
 

@@ -2,8 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from predispatch import Excerpt, Ruling, Status, Verdict, Waiver, derive_verdict
-from predispatch.assess.pipeline import settle
-from predispatch.assess.verdict import Policy
+from predispatch.assess.verdict import Policy, settle
 
 
 @st.composite

@@ -177,7 +177,7 @@ def test_every_public_name_resolves(repo):
 def test_a_bug_is_not_taken_for_a_verdict(repo, monkeypatch):
     repo.commit({**APP, "task.md": native()})
     monkeypatch.delenv("PREDISPATCH_DEBUG")
-    monkeypatch.setattr("predispatch.assess.pipeline.Pipeline.assess", lambda *_: [][0])
+    monkeypatch.setattr("predispatch.assess.pipeline.Pipeline.rule_on", lambda *_: [][0])
     result = repo.run("assess", "task.md")
     assert result.status == 3
     assert "IndexError: list index out of range. This is a bug" in result.err

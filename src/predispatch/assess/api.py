@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from predispatch.assess.assessor import Assessor, Options
@@ -9,11 +10,12 @@ from predispatch.assess.changed import select_touched
 from predispatch.assess.gate import Admission, admit
 from predispatch.assess.parallel import ruled_ahead
 from predispatch.assess.pin import read_pin, waive_in_pin, write_pin
-from predispatch.assess.pipeline import settle
+from predispatch.assess.reuse import reusing
 from predispatch.assess.targets import Chosen, Selection
-from predispatch.assess.verdict import Assessment, Verdict, Waiver
+from predispatch.assess.verdict import Assessment, Verdict, Waiver, settle
 from predispatch.assess.waivers import pick_ruling, write_waivers
 from predispatch.core.errors import InputError
+from predispatch.ground.trail import leaving_trail
 from predispatch.model.failure import ModelError
 from predispatch.model.usage import Usage
 
@@ -41,13 +43,14 @@ def assess_packets(
     *targets: Folder, repo: Folder = ".", options: Options | None = None, pin: bool = False, stdin: bytes | None = None
 ) -> Report:
     """Rule on each target: a file, a folder, `REV:path`, or `-` for `stdin`. Nothing is written unless `pin` is set."""
-    with Assessor.open(repo, options) as assessor:
+    with leaving_trail() as trail, Assessor.open(repo, options) as assessor:
         names, chooser = [os.fspath(each) for each in targets], assessor.targets
         if assessor.options.changed is not None:
             selection = select_touched(assessor, names, stdin)
         else:
             selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)
-        report = replace(assess_selection(assessor, selection), others=selection.others)
+        with nullcontext() if pin else reusing(assessor, selection.chosen, trail):
+            report = replace(assess_selection(assessor, selection), others=selection.others)
         if pin:
             pin_report(assessor, report)
         return report

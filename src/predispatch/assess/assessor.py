@@ -7,24 +7,23 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Self
 
 from predispatch.assess.files import CommitFiles, DiskFiles
-from predispatch.assess.pipeline import NOTHING_CHECKED, Pipeline
-from predispatch.assess.series import Series
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen, Targets
-from predispatch.assess.verdict import Assessment, Policy, Waiver
+from predispatch.assess.verdict import NOTHING_CHECKED, Assessment, Policy, Waiver, settle
 from predispatch.assess.waivers import read_waivers
 from predispatch.core.errors import InputError
 from predispatch.core.near import did_you_mean
+from predispatch.core.ruling import Ruling
 from predispatch.core.settings import Settings, load_settings
 from predispatch.core.validate import key_line
 from predispatch.ground.git import Repository, open_repository
 from predispatch.ground.tree import Tree
 from predispatch.ground.view import open_ground
 from predispatch.packet.model import Files, Packet
-from predispatch.rules import all_rules
 
 if TYPE_CHECKING:
-    from predispatch.assess.with_model import ModelReader
+    from predispatch.assess.pipeline import Pipeline
+    from predispatch.assess.with_model.reader import ModelReader
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +69,8 @@ class Assessor:
         self.ground = open_ground(repository, options.at, self.settings.inputs)
         self.targets = Targets(repository, options.at, options.unit, self._tree_at)
         self.is_finished = is_finished or self._marked_done
+        # Before the policy and waivers. Other processes, or an earlier run, may fill it in.
+        self.ruled: dict[Packet, list[Ruling]] = {}
         self._pipelines: dict[Shelf, Pipeline] = {}
 
     @classmethod
@@ -91,17 +92,22 @@ class Assessor:
 
     @cached_property
     def reader(self) -> "ModelReader":
-        from predispatch.assess.with_model import open_reader
+        from predispatch.assess.with_model.reader import open_reader
 
         return open_reader(self.ground, self.settings, self.options)
 
-    def pipeline(self, shelf: Shelf) -> Pipeline:
+    def pipeline(self, shelf: Shelf) -> "Pipeline":
+        # The rules are most of the source, and a run that reuses rulings needs none of them.
+        from predispatch.assess.pipeline import Pipeline
+        from predispatch.assess.series import Series
+
         if shelf not in self._pipelines:
             self._pipelines[shelf] = Pipeline(Series(shelf, self.ground, self.is_finished), self.settings, self.policy)
         return self._pipelines[shelf]
 
     def forget(self, shelf: Shelf) -> None:
         self._pipelines.pop(shelf, None)
+        self.ruled.clear()
 
     def assess(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
         """By the rules, and by a model if the options ask for one. A model that fails raises ModelError."""
@@ -110,7 +116,13 @@ class Assessor:
 
     def by_rules(self, chosen: Chosen, waivers: Sequence[Waiver] | None = None) -> Assessment:
         waivers = read_waivers(self.home, chosen.packet.key) if waivers is None else waivers
-        return self.pipeline(chosen.shelf).assess(chosen.packet, waivers)
+        rulings = settle(self.rule_on(chosen), self.policy, waivers)
+        return Assessment(chosen.packet, rulings, self.ground.commit, self.policy, tuple(waivers))
+
+    def rule_on(self, chosen: Chosen) -> list[Ruling]:
+        if chosen.packet not in self.ruled:
+            self.ruled[chosen.packet] = self.pipeline(chosen.shelf).rule_on(chosen.packet)
+        return self.ruled[chosen.packet]
 
     def is_wanted(self, chosen: Chosen) -> bool:
         return chosen.by_id or self.options.include_finished or not self.is_finished(chosen.packet)
@@ -125,6 +137,8 @@ class Assessor:
 
 def _disabled(settings: Settings) -> tuple[str, ...]:
     for name in settings.disable:
+        from predispatch.rules import all_rules
+
         known = [NOTHING_CHECKED, *(rule.id for rule in all_rules())]
         if name not in known:
             raise InputError(

@@ -7,6 +7,7 @@ from pathlib import Path
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import PLAN_BYTES
 from predispatch.core.records import frozen
+from predispatch.ground.trail import note_file
 from predispatch.ground.tree import Kind, Tree
 from predispatch.packet.model import Files
 
@@ -25,7 +26,7 @@ class DiskFiles:
     root: Path
 
     def read(self, path: str) -> bytes | None:
-        file = self.root / path
+        note_file(os.fspath(file := self.root / path))
         if not os.path.isfile(file):
             return None
         if not os.path.isabs(path) and not file.resolve().is_relative_to(self.root):
@@ -39,8 +40,11 @@ class DiskFiles:
     def under(self, folder: str) -> list[str]:
         found = []
         start = os.fspath(self.root / folder)
+        note_file(start)
         for place, folders, names in os.walk(start):
             folders[:] = [name for name in folders if name not in _NEVER_PLANS]
+            for name in folders:
+                note_file(os.path.join(place, name))
             prefix = (folder + place[len(start) :] if folder else place[len(start) + 1 :]).replace(os.sep, "/")
             found += [f"{prefix}/{name}" if prefix else name for name in names]
         return sorted(found)

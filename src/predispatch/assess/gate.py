@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.pin import Pin, read_pin, supplied_digests
-from predispatch.assess.pipeline import settle
 from predispatch.assess.signature import KEY_VARIABLE, is_signed
 from predispatch.assess.targets import Chosen
-from predispatch.assess.unticked import landed_prerequisites
-from predispatch.assess.verdict import Verdict, derive_verdict
+from predispatch.assess.verdict import NOTHING_CHECKED, Verdict, derive_verdict, settle
 from predispatch.core.errors import InputError, ServiceError
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status
@@ -70,6 +68,8 @@ def admit(assessor: Assessor, chosen: Chosen) -> Admission:
 
 def _after_unticked(assessor: Assessor, chosen: Chosen, pin: Pin, refusal: Refusal) -> Refusal | None:
     """What contradicts the pin may be the work of the plan's own earlier tasks."""
+    from predispatch.assess.unticked import landed_prerequisites
+
     landed = landed_prerequisites(assessor.pipeline(chosen.shelf).series, chosen.packet)
     if not landed:
         return refusal
@@ -136,10 +136,12 @@ def _contradicted(assessor: Assessor, chosen: Chosen, pin: Pin) -> Refusal | Non
     rerun = assessor.by_rules(chosen, pin.waivers)
     # What a model or a command settled, the rules alone still cannot.
     settled = {(each.line, each.subject) for each in pin.rulings if each.by not in _redone(assessor)}
+    checked = any(each.status is Status.HELD and each.by not in _redone(assessor) for each in pin.rulings)
     blocking = tuple(
         each
         for each in _blocking(rerun.rulings)
         if each.status is Status.VIOLATED or (each.line, each.subject) not in settled
+        if not (checked and each.rule == NOTHING_CHECKED)
     )
     if not blocking:
         return None

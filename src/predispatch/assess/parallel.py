@@ -9,7 +9,12 @@ from predispatch.assess.assessor import Assessor
 from predispatch.assess.targets import Chosen
 from predispatch.core.errors import PredispatchError
 from predispatch.core.ruling import Ruling
+from predispatch.ground.trail import Trail, leaving_trail, note_trail
 
+_Result = tuple[list[list[Ruling] | None], Trail]
+
+# The name of a thread that holds nothing that a worker needs.
+HARMLESS_THREAD = "progress"
 # With fewer source files than this, starting the workers costs more than they save.
 _WORTH_IT = 24
 # Forked workers inherit this. The plans that are already read are not sent to them again.
@@ -22,18 +27,24 @@ def cores() -> int:
 
 def ruled_ahead(assessor: Assessor, wanted: Sequence[Chosen]) -> Iterator[Chosen]:
     """Each packet in turn, once other processes have left its rulings with the assessor."""
-    batches = _batches(wanted)
-    # Forking a process that has threads, as a terminal UI or a model's client does, can leave the child stuck.
-    alone = threading.active_count() == 1 and hasattr(os, "fork") and not assessor.options.wants_model
     done = 0
-    if alone and cores() > 1 and len({each.packet.source for each in wanted}) >= _WORTH_IT:
-        for batch in _in_workers(assessor, wanted, batches):
+    if len({each.packet.source for each in wanted if each.packet not in assessor.ruled}) >= _WORTH_IT and _may_fork(
+        assessor
+    ):
+        for batch, trail in _in_workers(assessor, wanted, _batches(wanted)):
+            note_trail(trail)
             for rulings in batch:
                 if rulings is not None:
-                    assessor.pipeline(wanted[done].shelf).remember(wanted[done].packet, rulings)
+                    assessor.ruled[wanted[done].packet] = rulings
                 yield wanted[done]
                 done += 1
     yield from wanted[done:]
+
+
+def _may_fork(assessor: Assessor) -> bool:
+    """Forking a process that has threads, as a terminal UI or a model's client does, can leave the child stuck."""
+    alone = sum(each.name != HARMLESS_THREAD for each in threading.enumerate()) == 1
+    return alone and cores() > 1 and hasattr(os, "fork") and not assessor.options.wants_model
 
 
 def _batches(wanted: Sequence[Chosen]) -> list[range]:
@@ -45,9 +56,7 @@ def _batches(wanted: Sequence[Chosen]) -> list[range]:
     return [range(start, end) for start, end in zip(starts, [*starts[1:], len(wanted)], strict=True)]
 
 
-def _in_workers(
-    assessor: Assessor, wanted: Sequence[Chosen], batches: list[range]
-) -> Iterator[list[list[Ruling] | None]]:
+def _in_workers(assessor: Assessor, wanted: Sequence[Chosen], batches: list[range]) -> Iterator[_Result]:
     import multiprocessing
     import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -67,13 +76,14 @@ def _in_workers(
             pool.shutdown(cancel_futures=True)
 
 
-def _rule_on(batch: range) -> list[list[Ruling] | None]:
+def _rule_on(batch: range) -> _Result:
     assert _work is not None
     assessor, wanted = _work
     results: list[list[Ruling] | None] = []
-    for at in batch:
-        try:
-            results.append(assessor.pipeline(wanted[at].shelf).rulings(wanted[at].packet))
-        except PredispatchError:  # the parent meets the same error, and reports it
-            results.append(None)
-    return results
+    with leaving_trail() as trail:
+        for at in batch:
+            try:
+                results.append(assessor.rule_on(wanted[at]))
+            except PredispatchError:  # the parent meets the same error, and reports it
+                results.append(None)
+    return results, trail

@@ -1,12 +1,12 @@
 """From a packet to its rulings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from predispatch.assess.around import Around
 from predispatch.assess.real_lines import on_real_lines
 from predispatch.assess.series import Series
-from predispatch.assess.verdict import Assessment, Policy, Waiver
+from predispatch.assess.verdict import NOTHING_CHECKED, Policy
 from predispatch.claims.declared import type_claim
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Ruling, Status, unverifiable
@@ -17,8 +17,6 @@ from predispatch.packet.model import Packet
 from predispatch.rules import claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
-
-NOTHING_CHECKED = "nothing-checked"
 
 
 class Pipeline:
@@ -44,21 +42,18 @@ class Pipeline:
             stated,
         )
 
-    def assess(self, packet: Packet, waivers: Sequence[Waiver] = ()) -> Assessment:
+    def rule_on(self, packet: Packet) -> list[Ruling]:
+        """A packet's rulings, before the policy and any waivers."""
         rulings = self.rulings(packet)
         if not _any_checked(rulings):
             rulings = [*rulings, *self._nothing_checked(packet)]
-        settled = settle(on_real_lines(packet, rulings), self.policy, waivers)
-        return Assessment(packet, settled, self.series.ground.commit, self.policy, tuple(waivers))
+        return on_real_lines(packet, rulings)
 
     def rulings(self, packet: Packet) -> list[Ruling]:
-        """What the rules say, before the policy and any waivers."""
+        """What the rules say."""
         if id(packet) not in self._rulings:
-            self.remember(packet, self._on_packet(packet))
+            self._rulings[id(packet)] = self._on_packet(packet)
         return self._rulings[id(packet)]
-
-    def remember(self, packet: Packet, rulings: list[Ruling]) -> None:
-        self._rulings[id(packet)] = rulings
 
     def _on_packet(self, packet: Packet) -> list[Ruling]:
         own = self._run(self.case(packet))
@@ -114,18 +109,3 @@ def apply_rule(rule: Rule, case: Case) -> list[Ruling]:
             rulings.append(replace(ruling, rule=rule.id, footprint=ruling.footprint | asked))
             asked.clear()
     return rulings
-
-
-def settle(rulings: Iterable[Ruling], policy: Policy, waivers: Sequence[Waiver]) -> tuple[Ruling, ...]:
-    """The rulings in the packet's order, with the policy and the waivers applied."""
-    settled = []
-    for ruling in rulings:
-        if ruling.status is not Status.HELD:
-            waiver = next((each for each in waivers if each.covers(ruling)), None)
-            ruling = replace(
-                ruling,
-                blocking=(ruling.blocking or policy.strict) and not waiver,
-                waived=waiver.reason if waiver else None,
-            )
-        settled.append(ruling)
-    return tuple(sorted(settled, key=lambda ruling: ruling.line))

@@ -1,13 +1,14 @@
 """The verdict, which is always derived from the rulings and never stored as a fact."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.packet.model import Packet
 
+NOTHING_CHECKED = "nothing-checked"
 # With these no rewording helps: the task itself is wrong.
 _REJECTING = ("requires-cycle", "already-landed")
 
@@ -51,6 +52,21 @@ class Waiver:
             ruling.quote,
             ruling.status,
         )
+
+
+def settle(rulings: Iterable[Ruling], policy: Policy, waivers: Sequence[Waiver]) -> tuple[Ruling, ...]:
+    """The rulings in the packet's order, with the policy and the waivers applied."""
+    settled = []
+    for ruling in rulings:
+        if ruling.status is not Status.HELD:
+            waiver = next((each for each in waivers if each.covers(ruling)), None)
+            ruling = replace(
+                ruling,
+                blocking=(ruling.blocking or policy.strict) and not waiver,
+                waived=waiver.reason if waiver else None,
+            )
+        settled.append(ruling)
+    return tuple(sorted(settled, key=lambda ruling: ruling.line))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from pathlib import Path
 from predispatch.assess.api import Report, assess_selection
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.assess.files import MemoryFiles
-from predispatch.assess.pipeline import NOTHING_CHECKED
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen, Selection
-from predispatch.assess.verdict import Assessment
+from predispatch.assess.verdict import NOTHING_CHECKED, Assessment
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling
 from predispatch.model.usage import Usage

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from predispatch.assess.assessor import Assessor
-from predispatch.assess.pipeline import NOTHING_CHECKED
 from predispatch.assess.shelf import PACKETS
-from predispatch.assess.verdict import Assessment, Verdict
+from predispatch.assess.verdict import NOTHING_CHECKED, Assessment, Verdict
 from predispatch.backtest.history import Revision
 from predispatch.backtest.past import Finding, Past, finding
 from predispatch.backtest.repairs import compare

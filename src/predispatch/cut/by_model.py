@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from predispatch.assess.targets import Chosen
-from predispatch.assess.with_model_question import EVIDENCE, TEXT
+from predispatch.assess.with_model.question import EVIDENCE, TEXT
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Excerpt
 from predispatch.core.secrets import mask

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.targets import Chosen
 from predispatch.assess.verdict import Assessment, Verdict
-from predispatch.assess.with_model_question import TEXT, promised
+from predispatch.assess.with_model.question import TEXT, promised
 from predispatch.core.errors import InputError
 from predispatch.core.secrets import MASK, mask
 from predispatch.core.text import clip

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.targets import Chosen
 from predispatch.assess.verdict import Assessment, Verdict
-from predispatch.assess.with_model_question import shown_reason
+from predispatch.assess.with_model.question import shown_reason
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.model.conversation import Conversation, Reply, Schema

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from predispatch.core.errors import InputError, ServiceError
+from predispatch.ground.trail import note_commit, note_file, note_gap
 
 # A repository's own config can name programs to run. None of them may run on our account.
 _INERT = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "protocol.allow=never")
@@ -68,7 +69,9 @@ class Repository:
 
     def find_commit(self, revision: str) -> str | None:
         arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-        return None if "\0" in revision else self.git(*arguments, check=False).decode().strip() or None
+        commit = None if "\0" in revision else self.git(*arguments, check=False).decode().strip() or None
+        note_commit(revision, commit)
+        return commit
 
     def commit(self, revision: str) -> str:
         found = self.find_commit(revision)
@@ -81,7 +84,8 @@ class Repository:
 
     @property
     def shallow(self) -> bool:
-        return (self.git_dir / "shallow").exists()
+        note_file(file := os.path.join(self.git_dir, "shallow"))
+        return os.path.exists(file)
 
     def size(self, name: str) -> int | None:
         """The size of a blob, named by id or as `REV:path`. None if this copy lacks it."""
@@ -121,6 +125,8 @@ class Repository:
                 if len(heard) < len(asked):  # git gives up on a damaged object, and on one that was never fetched
                     _stop(self._readers.pop(mode))
                     answers.append((None, None))
+        if any(size is None for size, _ in answers):
+            note_gap()
         return answers
 
 

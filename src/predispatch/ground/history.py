@@ -82,4 +82,6 @@ def describe_commit(ground: Ground, revision: str) -> str | None:
 def read_at(ground: Ground, revision: str, path: str) -> bytes | None:
     """A file as it was in another commit."""
     record("commit", revision)
-    return ground.tree.repository.blob(f"{revision}:{path}")
+    repository = ground.tree.repository
+    commit = repository.find_commit(revision)
+    return repository.blob(f"{commit}:{path}") if commit else None

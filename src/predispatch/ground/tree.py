@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import IO
 
 from predispatch.core.errors import OutOfReach
-from predispatch.core.text import composed
+from predispatch.core.text import composed, sha256
 from predispatch.ground.git import Repository
+from predispatch.ground.trail import note_gap
 
 LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
@@ -57,6 +58,14 @@ class Tree:
         for entry in os.fsdecode(listing).split("\0")[:-1]:
             tab = entry.index("\t")
             yield entry[:6], entry[12:tab], entry[tab + 1 :]
+
+    def digest(self) -> str:
+        """Changes with the commit and with the list of files."""
+        return sha256(
+            "\0".join(
+                (str(self.commit), *self.blobs, *self.blobs.values(), *sorted(self.links), *sorted(self.submodules))
+            )
+        )
 
     @cached_property
     def paths(self) -> list[str]:
@@ -137,5 +146,6 @@ class Tree:
         if not self.commit or not any((self.repository.git_dir / "objects/pack").glob("*.promisor")):
             return []
         listing = self.repository.git("rev-list", "--objects", "--no-walk", "--missing=print", self.commit, check=False)
+        note_gap()
         missing = {line[1:].decode() for line in listing.split(b"\n") if line[:1] == b"?"}
         return [path for path, blob in self.blobs.items() if blob in missing]

@@ -3,14 +3,15 @@
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import cache
 from stat import S_ISREG
 from typing import IO
 
 from predispatch.core.errors import OutOfReach
-from predispatch.core.text import spellings
+from predispatch.core.text import sha256, spellings
 from predispatch.ground.git import Repository
+from predispatch.ground.trail import note_file, note_gap
 from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
@@ -26,6 +27,7 @@ class DiskTree(Tree):
         # A tracked folder may have been swapped for a link.
         self._real_folder = cache(lambda folder: os.path.realpath(f"{self.root}/{folder}"))
         super().__init__(repository, commit)
+        self._is_inside_folder = cache(lambda folder: self._is_inside(self._real_folder(folder)))
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
         if self.inputs:
@@ -44,7 +46,8 @@ class DiskTree(Tree):
         return self.blobs[path] == _ON_DISK
 
     def _file(self, path: str) -> str:
-        folder, _, name = self.spellings.get(path, path).rpartition("/")
+        folder, _, name = (spelling := self.spellings.get(path, path)).rpartition("/")
+        note_file(self._prefix + spelling)
         file = f"{self._real_folder(folder)}/{name}"
         if os.path.islink(file):
             file = os.path.realpath(file)
@@ -67,12 +70,14 @@ class DiskTree(Tree):
 
     def _read_small(self, path: str, most: int) -> bytes | None:
         """The checks of `_file` in fewer system calls, since a search reads every file."""
-        folder, _, name = self.spellings.get(path, path).rpartition("/")
-        home = self._real_folder(folder)
-        with suppress(OSError):
-            status = os.lstat(f"{home}/{name}")
-            if S_ISREG(status.st_mode) and self._is_inside(home):
-                return _read(f"{home}/{name}", status.st_size) if status.st_size <= most else None
+        spelling = self.spellings.get(path, path)
+        file = self._prefix + spelling
+        try:
+            note_file(file, status := os.lstat(file))
+            if S_ISREG(status.st_mode) and self._is_inside_folder(spelling.rpartition("/")[0]):
+                return _read(file, status.st_size) if status.st_size <= most else None
+        except OSError:
+            note_gap()
         return b""
 
     def read(self, path: str) -> bytes:
@@ -126,12 +131,18 @@ class WorkTree(DiskTree):
                 continue
             yield entry[2:8], entry[9 : tab - 2], path
 
+    def digest(self) -> str:
+        return sha256("\0".join((super().digest(), *sorted(self._sparse))))
+
     def _from_disk(self, path: str) -> bool:
         return self.spellings.get(path, path) not in self._sparse
 
     def kind(self, path: str) -> Kind:
         kind = super().kind(path)
-        if kind is not Kind.MISSING or "\0" in path or not os.path.lexists(f"{self.root}/{path}"):
+        if kind is not Kind.MISSING:
+            return kind
+        note_file(self._prefix + path)
+        if not os.path.lexists(self._prefix + path):
             return kind
         if not self._is_inside(os.path.realpath(self.root / path)):
             return Kind.OUTSIDE

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from predispatch.assess.parallel import HARMLESS_THREAD
+
 Advance = Callable[[int, int], None]
 
 _QUIET_SECONDS = 0.7
@@ -37,7 +39,7 @@ def progress(label: str, stream: TextIO | None = None, *, quiet: float = _QUIET_
         yield advance
         return
     # A thread of its own keeps the clock moving while one packet takes long.
-    drawer = threading.Thread(target=draw, daemon=True)
+    drawer = threading.Thread(target=draw, name=HARMLESS_THREAD, daemon=True)
     drawer.start()
     try:
         yield advance

@@ -6,9 +6,8 @@ from functools import cached_property
 
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.pin import Pin, read_pin, supplied_digests
-from predispatch.assess.pipeline import settle
 from predispatch.assess.targets import Chosen
-from predispatch.assess.verdict import Assessment, Verdict
+from predispatch.assess.verdict import Assessment, Verdict, settle
 from predispatch.core.errors import InputError
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Ruling, Status

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from predispatch.assess.verdict import Finding
-from predispatch.assess.with_model_question import Open
-from predispatch.assess.with_model_restated import decide_restated
+from predispatch.assess.with_model.question import Open
+from predispatch.assess.with_model.restated import decide_restated
 from predispatch.core.ruling import Ruling, Status
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip, split_lines

@@ -1,15 +1,15 @@
-"""A model's reading of a packet, laid over the rules' rulings. It is imported only when a model is asked for."""
+"""A model's reading of a packet, laid over the rules' rulings."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 
 from predispatch.assess.assessor import Options
-from predispatch.assess.pipeline import NOTHING_CHECKED, Pipeline, settle
+from predispatch.assess.pipeline import Pipeline
 from predispatch.assess.real_lines import on_real_lines
-from predispatch.assess.verdict import Assessment, Finding, Verdict
-from predispatch.assess.with_model_question import open_questions, question_text, reply_schema
-from predispatch.assess.with_model_review import Review
+from predispatch.assess.verdict import NOTHING_CHECKED, Assessment, Finding, Verdict, derive_verdict, settle
+from predispatch.assess.with_model.question import open_questions, question_text, reply_schema
+from predispatch.assess.with_model.review import Review
 from predispatch.claims.mentions import files_in
 from predispatch.core.errors import InputError
 from predispatch.core.records import frozen
@@ -99,7 +99,7 @@ class ModelReader:
 def _worth_reading(pipeline: Pipeline, packet: Packet) -> bool:
     """No reading mends a task that is wrong in itself, or a packet that the rules cannot read."""
     try:
-        return pipeline.assess(packet).verdict is not Verdict.REJECT
+        return derive_verdict(pipeline.rulings(packet)) is not Verdict.REJECT
     except InputError:
         return False
 
