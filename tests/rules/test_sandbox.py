@@ -114,6 +114,13 @@ def test_a_planted_file_is_linted_where_it_will_land(repo, path, status):
     assert ("S101" in found["evidence"][0]["output"]) is (status == "violated")
 
 
+def test_the_gate_admits_a_packet_of_which_only_a_command_checked_anything(repo):
+    repo.commit({"ruff.toml": RUFF, "packets/supplied/A/tests/test_a.py": "assert 1\n", **packet()})
+    assert repo.run("assess", "packets/A.md").status == 1
+    assert repo.run("assess", "packets/A.md", "--run", "--pin").status == 0
+    assert repo.run("gate", "packets/A.md").status == 0
+
+
 def test_imports_are_sorted_as_they_will_be_once_the_module_exists(repo):
     files = packet()
     files["packets/A.md"] += "Create `tides/load.py`.\n"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from predispatch.core.errors import InputError, OutOfReach
-from predispatch.core.limits import PLAN_BYTES
+from predispatch.core.limits import PLAN_BYTES, SUPPLIED_BYTES
 from predispatch.core.records import frozen
 from predispatch.ground.trail import note_file
 from predispatch.ground.tree import Kind, Tree
@@ -15,8 +15,8 @@ _NEVER_PLANS = (".git", "node_modules", ".venv", "__pycache__", ".predispatch")
 
 
 def _most_bytes(path: str) -> int:
-    """One byte over the limit is enough to refuse a plan by. Planted files are read whole."""
-    return -1 if "/supplied/" in f"/{path}" else PLAN_BYTES + 1
+    """One byte over the limit is enough to refuse a plan by. A planted file has a limit of its own."""
+    return (SUPPLIED_BYTES if "/supplied/" in f"/{path}" else PLAN_BYTES) + 1
 
 
 @frozen

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from predispatch.assess.pipeline import NOTHING_CHECKED
+from predispatch.assess.verdict import NOTHING_CHECKED
 from predispatch.backtest.labelled import Result, Scored, recall
 from predispatch.backtest.past import Finding
 from predispatch.backtest.replay import Replay
