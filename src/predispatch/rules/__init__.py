@@ -19,6 +19,7 @@ _GROUPS: dict[str, Callable[[Case], bool] | None] = {
     "boundary": None,
     "effects": None,
     "toolchain": None,
+    "dependencies": None,
     "counts": wanted.counts,
     "sandboxed": wanted.sandboxed,
 }

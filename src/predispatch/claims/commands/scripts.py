@@ -1,6 +1,5 @@
 """Finding shell text in a packet: in code blocks, in code spans, in `<automated>` tags and bare in a sentence."""
 
-import html
 import re
 import textwrap
 from collections.abc import Iterator
@@ -120,7 +119,7 @@ def _whole(block: Block, reading: Reading) -> Script | None:
     text, label = block.text, _RUN_LABEL.match(block.text)
     if block.tags[:1] in (("automated",), ("verify",)):
         text = _tagged(block, reading) if block.tags[0] == "automated" else text
-        text = html.unescape(text) if re.search(r"&(?:amp|lt|gt|quot);", text) else text
+        text = _unescaped(text)
     elif label:
         text = text[label.end() :]
     else:
@@ -130,6 +129,14 @@ def _whole(block: Block, reading: Reading) -> Script | None:
     if (sure or starts_command(text)) and not english and not _is_prose(text.partition("\n")[0]):
         return Script(text, block.line, block, plain_text(label[0]) if label else "")
     return None
+
+
+def _unescaped(text: str) -> str:
+    if not re.search(r"&(?:amp|lt|gt|quot);", text):
+        return text
+    import html  # its table of entities is slow to load
+
+    return html.unescape(text)
 
 
 def _tagged(block: Block, reading: Reading) -> str:

@@ -33,15 +33,22 @@ _BROUGHT_BY = _table(
 AMBIENT = words("pip setuptools pkg_resources typing_extensions _typeshed __main__ distutils conftest bpy")
 
 
+def _core(name: str) -> str:
+    return re.sub(r"^(?:python|py)|(?:python|py|(?<!\d)\d++)$", "", name.replace("-", ""))
+
+
+def stems(module: str) -> list[str]:
+    """Without its dashes, every distribution that provides the module holds one of these."""
+    name = canonical(module)
+    return [_core(name), *(each.replace("-", "") for each in _PROVIDERS.get(name, ()))]
+
+
 @lru_cache(maxsize=4096)  # asked of every word of every earlier task
 def provides(distribution: str, module: str) -> bool:
     """`distribution` is canonical. `python-dateutil`, `PyYAML` and `psycopg2-binary` all hold their module's name."""
     name = canonical(module)
-    squeezed = {
-        re.sub(r"^(?:python|py)|(?:python|py|(?<!\d)\d++)$", "", each.replace("-", "")) for each in (distribution, name)
-    }
     return (
-        len(squeezed) == 1
+        _core(distribution) == _core(name)
         or f"-{name}-" in f"-{distribution}-"
         or (len(name) > 3 and distribution.startswith(name) and len(distribution) - len(name) < 4)
         or any(f"{distribution}-".startswith(f"{each}-") for each in _PROVIDERS.get(name, ()))

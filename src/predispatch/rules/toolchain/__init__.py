@@ -1,4 +1,4 @@
-"""Rules on commands and dependencies."""
+"""Rules on the commands that a packet runs."""
 
 from predispatch.rules.toolchain import (
     check_can_fail,
@@ -7,7 +7,6 @@ from predispatch.rules.toolchain import (
     command_program,
     command_target,
     command_test,
-    dependency,
 )
 
 RULES = (
@@ -17,5 +16,4 @@ RULES = (
     command_target.RULE,
     command_program.RULE,
     check_can_fail.RULE,
-    dependency.RULE,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from predispatch.claims import cues
 from predispatch.claims.reading import Reading
@@ -10,8 +11,7 @@ from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
-from predispatch.ground.footprint import unrecorded
-from predispatch.rules.case import Case
+from predispatch.rules.toolchain.plan_text import remembered, text_of
 from predispatch.syntax.languages import fence_dialect
 
 _ADDS = lazy(
@@ -32,27 +32,13 @@ class Addition:
     only_there: bool = False  # adding it to any other manifest is of no use
 
 
-def before_and_own(case: Case) -> list[Reading]:
-    with unrecorded():
-        return [case.reading, *reversed(case.neighbours.earlier()), *case.neighbours.shared()]
-
-
-def afterwards(case: Case) -> list[Reading]:
-    with unrecorded():
-        return [*case.neighbours.later(), *case.neighbours.unrelated()]
-
-
-def text_of(reading: Reading) -> str:
-    return reading.ground.base.memo(("prose", reading), lambda: "\n".join(each.text for each in reading.blocks).lower())
-
-
 def added_by(readings: Iterable[Reading], addition: Addition) -> tuple[Reading, Excerpt] | None:
-    # The part that is there however the name is spelled, and in whichever namespace.
-    loose = max(re.split("[-_.]", addition.name.lower().rpartition(":")[2]), key=len)
+    # The parts that are there however the name is spelled, and in whichever namespace.
+    parts = re.split("[-_.]", addition.name.lower().rpartition(":")[2])
     for reading in readings:
-        if loose in text_of(reading) or reading.packet.supplied:
-            for excerpt in _signs(reading, addition):
-                return reading, excerpt
+        spoken_of = all(map(text_of(reading).__contains__, parts)) or reading.packet.supplied
+        if spoken_of and (sign := remembered(reading, addition, partial(_first_sign, reading, addition))):
+            return reading, sign
     return None
 
 
@@ -63,6 +49,10 @@ def spelled(name: str) -> str:
         + "[-_]".join(map(re.escape, re.split("[-_]", name)))
         + r"(?![\w-]|:\w|/(?!cargo\.toml|package\.json)\w)"
     )
+
+
+def _first_sign(reading: Reading, addition: Addition) -> Excerpt | None:
+    return next(_signs(reading, addition), None)
 
 
 def _signs(reading: Reading, addition: Addition) -> Iterator[Excerpt]:
@@ -100,9 +90,3 @@ def _says_so(sentence: Sentence, found: re.Match[str], addition: Addition, edits
     named = re.search(addition.nouns, context) is not None
     adds = _ADDS.search(f"{plain(sentence.masked)} {above}") is not None
     return (adds and named) or (edits and (named or _ADDS.search(before[-60:]) is not None))
-
-
-def who_adds(case: Case, reading: Reading) -> str:
-    if reading is case.reading or reading.shared:
-        return "the plan" if reading.shared else "this task"
-    return f"task {reading.packet.id}" if reading.packet.source == case.packet.source else f"`{reading.packet.key}`"

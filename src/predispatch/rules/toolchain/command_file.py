@@ -18,8 +18,8 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.likely import likely_path
 from predispatch.rules.paths.mentioned import out_of_reach, promise
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.toolchain.additions import before_and_own
-from predispatch.rules.toolchain.uses import Site, rule_on
+from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
+from predispatch.rules.toolchain.sites import Site, rule_on
 
 _WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
@@ -101,7 +101,8 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     if case.packet.native and case.reading.boundary.closed:
         return None
     name = posixpath.basename(path)
-    named = (each for reading in before_and_own(case) for each in reading.mentions if name in each.path.split("/"))
+    readings = speaking_of(before_and_own(case), name)
+    named = (each for reading in readings for each in reading.mentions if name in each.path.split("/"))
     if any(each.stance.action or _WRITES.search(each.sentence.masked) for each in named):
         return "the plan speaks of writing a path with that name in it"
     if not case.packet.native and (folder := _designed(case, path)):

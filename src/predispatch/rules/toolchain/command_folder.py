@@ -8,8 +8,8 @@ from predispatch.ground.evidence import presence
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.mentioned import out_of_reach
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.toolchain.additions import before_and_own, text_of
-from predispatch.rules.toolchain.uses import Site, rule_on
+from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of, text_of
+from predispatch.rules.toolchain.sites import Site, rule_on
 
 _MAKERS = ("git clone", "worktree add", "mkdir", " create", " init", " new ", "tar ", "unzip")
 
@@ -56,7 +56,9 @@ def _personal(site: Site, move: Move) -> Ruling:
 def _missing(site: Site, move: Move, path: str) -> Ruling:
     case, claim = site.case, site.claim(move.written)
     name = path.rpartition("/")[2].lower()
-    lines = (line for each in before_and_own(case) for line in text_of(each).split("\n") if name in line)
+    lines = (
+        line for each in speaking_of(before_and_own(case), name) for line in text_of(each).split("\n") if name in line
+    )
     made = (maker in line.replace(f"cd {name}", "").partition("&& cd")[0] for line in lines for maker in _MAKERS)
     if "git clone" in site.step.script.text or any(made):
         return unverifiable(claim, f"`{path}/` is not in the tree, but a step may make it.")

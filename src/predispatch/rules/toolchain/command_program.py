@@ -8,7 +8,7 @@ from predispatch.claims.commands.steps import Call
 from predispatch.core.ruling import Excerpt, Ruling, held, violated
 from predispatch.core.validate import key_line
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.uses import Site, rule_on
+from predispatch.rules.toolchain.sites import Site, rule_on
 
 # Allowing one of these does not allow whatever it starts, as allowing `uv` does.
 _WRAPPERS = ("env", "time", "nice", "timeout", "sudo", "xvfb-run")

@@ -17,10 +17,11 @@ from predispatch.ground.evidence import absence, cite
 from predispatch.ground.toolchain.documents import Entry, Listing, join
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.order import needs_first
-from predispatch.rules.toolchain.additions import added_by, afterwards, before_and_own, text_of, who_adds
+from predispatch.rules.toolchain.additions import added_by
+from predispatch.rules.toolchain.catalogues import CATALOGUES, Catalogue
 from predispatch.rules.toolchain.modules import rule_module
-from predispatch.rules.toolchain.shelves import SHELVES, Shelf
-from predispatch.rules.toolchain.uses import Site, rule_on, stated_sites
+from predispatch.rules.toolchain.plan_text import afterwards, before_and_own, text_of, who_adds
+from predispatch.rules.toolchain.sites import Site, rule_on, stated_sites
 from predispatch.syntax.shell_words import is_literal
 
 _SCAFFOLDS = lazy(r"\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry) (?:init|create|new)\b|\bnpx create-|\bscaffold")
@@ -47,21 +48,21 @@ def _judge(site: Site, target: Target) -> Ruling | None:
         return None
     if target.sort == "module":
         return rule_module(site, target.name, folder)
-    shelf, claim = SHELVES[target.sort], site.claim(_subject(site, target))
-    homes = _homes(site.case, shelf, target, folder)
+    catalogue, claim = CATALOGUES[target.sort], site.claim(_subject(site, target))
+    homes = _homes(site.case, catalogue, target, folder)
     if homes is None:
         return None  # the package is what is wrong, and has its own ruling
-    listings = [_listing(site.case, shelf, path) for path in homes]
+    listings = [_listing(site.case, catalogue, path) for path in homes]
     if entry := next(filter(None, (_entry(each, target) for each in listings)), None):
-        reason = f"`{entry.path}` has the {shelf.noun} `{target.name}`."
+        reason = f"`{entry.path}` has the {catalogue.noun} `{target.name}`."
         return held(claim, reason, cite(site.case.after, entry.path, entry.line))
     homes += (path for each in listings for path in each.sources)
-    if added := added_by(before_and_own(site.case), shelf.addition(target, homes)):
-        reason = f"The {shelf.noun} `{target.name}` is not there yet, but {who_adds(site.case, added[0])} adds it."
+    if added := added_by(before_and_own(site.case), catalogue.addition(target, homes)):
+        reason = f"The {catalogue.noun} `{target.name}` is not there yet, but {who_adds(site.case, added[0])} adds it."
         return held(claim, reason, added[1])
-    if doubt := _doubt(site, shelf, target, listings, homes):
-        return unverifiable(claim, f"The {shelf.noun} `{target.name}` was not found, but {doubt}.")
-    return _elsewhere(site, claim, shelf, target, homes) or _missing(site, claim, shelf, target, listings)
+    if doubt := _doubt(site, catalogue, target, listings, homes):
+        return unverifiable(claim, f"The {catalogue.noun} `{target.name}` was not found, but {doubt}.")
+    return _elsewhere(site, claim, catalogue, target, homes) or _missing(site, claim, catalogue, target, listings)
 
 
 def _subject(site: Site, target: Target) -> str:
@@ -70,23 +71,23 @@ def _subject(site: Site, target: Target) -> str:
     return whole if target.sort == "script" and whole in site.call.command.text else target.name
 
 
-def _homes(case: Case, shelf: Shelf, target: Target, folder: str) -> list[str] | None:
+def _homes(case: Case, catalogue: Catalogue, target: Target, folder: str) -> list[str] | None:
     """The manifests that the tool would look in."""
     ground = case.after
     if target.sort in ("workspace", "crate") or target.package == "*":
-        return shelf.everywhere(ground)
-    if target.package and shelf.members:
-        named = shelf.members(ground)
+        return catalogue.everywhere(ground)
+    if target.package and catalogue.members:
+        named = catalogue.members(ground)
         fits = [path for name, path in named.items() if target.package in (name, name.rpartition("/")[2])]
-        return fits or [path for name in shelf.files if ground.is_file(path := join(target.package, name))] or None
+        return fits or [path for name in catalogue.files if ground.is_file(path := join(target.package, name))] or None
     if target.file:
         return [path] if ground.is_file(path := join(folder, target.file)) else []
-    return [found] if (found := shelf.nearest(ground, folder)) else []
+    return [found] if (found := catalogue.nearest(ground, folder)) else []
 
 
-def _listing(case: Case, shelf: Shelf, path: str) -> Listing:
+def _listing(case: Case, catalogue: Catalogue, path: str) -> Listing:
     try:
-        return shelf.listing(case.after, path)
+        return catalogue.listing(case.after, path)
     except OutOfReach as reason:
         shown = case.after.origin(path) is None and any(each.snippets for each in case.after.changes(path))
         return Listing(Entry(path), doubts=[] if shown else [str(reason)])
@@ -100,7 +101,7 @@ def _entry(listing: Listing, target: Target) -> Entry | None:
     return listing.entries.get(name) or next(fitting, None)
 
 
-def _doubt(site: Site, shelf: Shelf, target: Target, listings: list[Listing], homes: list[str]) -> str | None:
+def _doubt(site: Site, catalogue: Catalogue, target: Target, listings: list[Listing], homes: list[str]) -> str | None:
     case = site.case
     if target.sort in ("crate", "workspace"):
         # A planned manifest says nothing of a package that is not named like its folder.
@@ -120,8 +121,8 @@ def _doubt(site: Site, shelf: Shelf, target: Target, listings: list[Listing], ho
     if not any(map(case.tree.is_file, homes)) and any(_SCAFFOLDS.search(text_of(each)) for each in readings):
         return "the plan scaffolds a project"
     for change in (each for path in homes for each in case.after.changes(path) if not each.snippets):
-        if re.search(rf"\b{shelf.noun}s\b", change.quote, re.I):
-            return f"the plan changes the {shelf.noun}s of `{change.path}` without naming them"
+        if re.search(rf"\b{catalogue.noun}s\b", change.quote, re.I):
+            return f"the plan changes the {catalogue.noun}s of `{change.path}` without naming them"
     return None
 
 
@@ -133,38 +134,38 @@ def _includes(case: Case, name: str, listings: list[Listing]) -> bool:
     return re.search(rf"\bincludes\b\W[\w\s,{{`]{{0,60}}\b{re.escape(space)}\b", case.reading.bearings.text) is not None
 
 
-def _elsewhere(site: Site, claim: Claim, shelf: Shelf, target: Target, homes: list[str]) -> Ruling | None:
+def _elsewhere(site: Site, claim: Claim, catalogue: Catalogue, target: Target, homes: list[str]) -> Ruling | None:
     """Another package of the repository has it."""
     case = site.case
-    listings = [_listing(case, shelf, path) for path in shelf.everywhere(case.after) if path not in homes]
+    listings = [_listing(case, catalogue, path) for path in catalogue.everywhere(case.after) if path not in homes]
     having = [(posixpath.dirname(each.home.path), found) for each in listings if (found := _entry(each, target))]
     placed = site.placed or bool(target.package or target.folder or target.file)
     if not having:
         unread = next((each for each in listings if each.doubts and case.after.changes(each.home.path)), None)
-        reason = f"The {shelf.noun} `{target.name}` was not found, but the plan may put it in another package."
+        reason = f"The {catalogue.noun} `{target.name}` was not found, but the plan may put it in another package."
         return unverifiable(claim, reason) if unread and not placed else None
     meant = [each for each in having if not each[0] or case.reading.bearings.names(each[0])]
     folder, entry = (meant or having)[0]
     where, evidence = f"`{folder}/`" if folder else "the root", cite(case.after, entry.path, entry.line)
     if meant and not placed:
-        return held(claim, f"The {shelf.noun} `{target.name}` is in {where}, where the plan works.", evidence)
+        return held(claim, f"The {catalogue.noun} `{target.name}` is in {where}, where the plan works.", evidence)
     return violated(
         claim,
-        f"The {shelf.noun} `{target.name}` is in `{entry.path}`, which is not where this command looks.",
+        f"The {catalogue.noun} `{target.name}` is in `{entry.path}`, which is not where this command looks.",
         evidence,
         fix=f"Run it in {where}.",
         blocking=placed and not site.call.guarded,
     )
 
 
-def _missing(site: Site, claim: Claim, shelf: Shelf, target: Target, listings: list[Listing]) -> Ruling:
+def _missing(site: Site, claim: Claim, catalogue: Catalogue, target: Target, listings: list[Listing]) -> Ruling:
     case, name = site.case, target.name
     blocking = not site.call.guarded and not case.reading.shared and site.step.purpose.ordered
     # A plan whose tool has no manifest here at all is usually a design for what is still to be set up.
-    blocking = blocking and (site.placed or bool(shelf.everywhere(case.after)))
-    if later := added_by(afterwards(case), shelf.addition(target, [])):
+    blocking = blocking and (site.placed or bool(catalogue.everywhere(case.after)))
+    if later := added_by(afterwards(case), catalogue.addition(target, [])):
         fix, edits = needs_first(case, later[0].packet.key)
-        reason = f"Only {who_adds(case, later[0])} adds the {shelf.noun} `{name}`, and nothing puts that first."
+        reason = f"Only {who_adds(case, later[0])} adds the {catalogue.noun} `{name}`, and nothing puts that first."
         return violated(claim, reason, later[1], fix=fix, edits=edits, blocking=blocking)
     entries = {key: entry for each in listings for key, entry in each.entries.items() if not key.startswith(".")}
     near = nearest(name, entries, cutoff=55, limit=3)
@@ -174,9 +175,9 @@ def _missing(site: Site, claim: Claim, shelf: Shelf, target: Target, listings: l
     clear = len(nearest(name, entries, cutoff=85, limit=2)) == 1
     return violated(
         claim,
-        f"{owner} {shelf.noun} `{name}`, and no task adds it.",
+        f"{owner} {catalogue.noun} `{name}`, and no task adds it.",
         *(cite(case.after, each.path, each.line) for each in dict.fromkeys(places)),
-        *([] if places else [absence(f"*{shelf.files[0]}")]),
+        *([] if places else [absence(f"*{catalogue.files[0]}")]),
         fix=f"The nearest: {', '.join(f'`{each}`' for each in near)}." if near else "Add a step that declares it.",
         edits=site.respelled(f" {name}", f" {near[0]}") if clear else (),
         blocking=blocking,

@@ -14,11 +14,12 @@ from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output, Ruling, held, unverifiable, violated
 from predispatch.resolve.sources import cite_line, layers, mentions, unreadable
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.toolchain.additions import before_and_own, text_of
-from predispatch.rules.toolchain.uses import Site, rule_on
+from predispatch.rules.toolchain.plan_text import before_and_own, remembered, speaking_of, text_of
+from predispatch.rules.toolchain.sites import Site, rule_on
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.shell_words import is_literal
 
+_DEFINITION = lazy(r"\s*+(?:async )?(?:def|class|func) (\w++)", re.I)
 _WRITES_TESTS = lazy(
     r"\b(?:add|write|create|implement) (?:\S{1,60} ){0,4}?tests?\b|\b(?:unit|integration) tests? for\b"
 )
@@ -122,11 +123,10 @@ def _go_test(site: Site, name: str, alone: bool) -> Ruling:
 def _planned(site: Site, claim: Claim, name: str, paths: list[str]) -> Ruling | None:
     """A test that the plan shows or speaks of, or that may be among those that it writes without showing."""
     case = site.case
-    definition = re.compile(rf"\s*+(?:async )?(?:def|class|func) \w*?{re.escape(name)}", re.I)
-    for reading in before_and_own(case):
+    for reading in speaking_of(before_and_own(case), name):
         for snippet in (each for each in reading.snippets if each.role is not Role.OLD):
             for at, line in enumerate(snippet.text.split("\n"), snippet.line):
-                if definition.match(line):
+                if (defined := _DEFINITION.match(line)) and name.lower() in defined[1].lower():
                     return held(claim, f"The plan writes `{name}`.", Excerpt(snippet.source, at, line))
         for sentence in (each for each in reading.sentences if name in each.text):
             if not re.search(r"pytest|go test", sentence.text) and any(case.after.changes(each) for each in paths):
@@ -145,8 +145,11 @@ def _planned(site: Site, claim: Claim, name: str, paths: list[str]) -> Ruling | 
 
 
 def _asks_for_tests(reading: Reading) -> bool:
-    shows = any(re.search(r"\b(?:def test|func Test)", each.text) for each in reading.snippets)
-    return not shows and _WRITES_TESTS.search(text_of(reading)) is not None
+    def asks() -> bool:
+        shows = any(re.search(r"\b(?:def test|func Test)", each.text) for each in reading.snippets)
+        return not shows and _WRITES_TESTS.search(text_of(reading)) is not None
+
+    return remembered(reading, _asks_for_tests, asks)
 
 
 RULE = Rule("command-test", "A test that a command picks by name is there when the task is done.", check)

@@ -7,8 +7,8 @@ from predispatch.ground.evidence import absence, presence
 from predispatch.resolve.python.modules import find_module, folder_of
 from predispatch.resolve.values import Foreign, Missing, Module, options_of
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.toolchain.additions import before_and_own, text_of
-from predispatch.rules.toolchain.uses import Site
+from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
+from predispatch.rules.toolchain.sites import Site
 
 
 def rule_module(site: Site, name: str, folder: str) -> Ruling | None:
@@ -26,7 +26,7 @@ def rule_module(site: Site, name: str, folder: str) -> Ruling | None:
     main = module.path if package is None else f"{package}/__main__.py"
     if case.after.is_file(main):
         return held(claim, f"`python -m {name}` runs `{main}`.", presence(case.after, main))
-    if any("__main__.py" in text_of(each) for each in before_and_own(case)):
+    if speaking_of(before_and_own(case), "__main__.py"):
         return unverifiable(claim, f"`{main}` is not there, but the plan speaks of a `__main__.py`.")
     return violated(
         claim,

@@ -19,7 +19,11 @@ _NODE_OWN = words(
 _RUST_OWN = words("std core alloc proc_macro test crate self super")
 
 
-@frozen
+def _first_part(package: str) -> list[str]:
+    return re.findall(r"[^\W_]+", package.lower())[:1]
+
+
+@frozen(eq=False)
 class Ecosystem:
     names: tuple[str, ...]  # of its manifests
     locks: tuple[str, ...]
@@ -30,6 +34,8 @@ class Ecosystem:
     uses: tuple[str, ...]  # how code that imports it reads, with {} for the package
     pathspecs: tuple[str, ...]
     inherits: bool  # a package may use what the manifests above its own declare
+    # A name that provides a package holds one of these, once its dashes, dots and underscores are taken out.
+    stems: Callable[[str], list[str]] = _first_part
 
     def manifests_in(self, ground: Ground, folder: str) -> list[str]:
         if python.MANIFEST in self.names:
@@ -67,6 +73,7 @@ ECOSYSTEMS = {
         ("import {}", "from {}"),
         ("*.py",),
         inherits=True,
+        stems=distributions.stems,
     ),
     "typescript": Ecosystem(
         (node.MANIFEST,),

@@ -16,7 +16,7 @@ from predispatch.rules.toolchain.additions import Addition, spelled
 
 
 @frozen
-class Shelf:
+class Catalogue:
     noun: str
     files: tuple[str, ...]
     listing: Callable[[Ground, str], Listing]
@@ -62,7 +62,7 @@ def _cargo_targets(sort: str, ground: Ground, path: str) -> Listing:
     return Listing(Entry(path), dict.fromkeys(names, Entry(path)))
 
 
-_CRATE = Shelf(
+_CRATE = Catalogue(
     "package",
     (cargo.MANIFEST,),
     _named("package"),
@@ -70,7 +70,7 @@ _CRATE = Shelf(
     r"\bcrate\b|cargo\.toml|workspace member",
     members=cargo.packages,
 )
-_EXTRA = Shelf(
+_EXTRA = Catalogue(
     "extra",
     (python.MANIFEST,),
     python.extras,
@@ -79,8 +79,8 @@ _EXTRA = Shelf(
 )
 _RULE = r"^\s*+[\"'@]?NAME[\"']?(?: [^:=]*)?:(?!=)"
 
-SHELVES = {
-    "script": Shelf(
+CATALOGUES = {
+    "script": Catalogue(
         "script",
         (node.MANIFEST,),
         node.scripts,
@@ -88,10 +88,18 @@ SHELVES = {
         r"\bscripts?\b(?!/)|package\.json",
         members=node.packages,
     ),
-    "workspace": Shelf("package", (node.MANIFEST,), _named(), r'"name"\s*:\s*"[^"]*NAME"', r"\bpackage\b|workspace"),
-    "make": Shelf("target", runners.FILES["make"], partial(runners.targets, "make"), _RULE, "target|makefile", False),
-    "just": Shelf("recipe", runners.FILES["just"], partial(runners.targets, "just"), _RULE, "recipe|target|justfile"),
-    "task": Shelf("task", runners.FILES["task"], partial(runners.targets, "task"), _RULE, r"target|taskfile|` task\b"),
+    "workspace": Catalogue(
+        "package", (node.MANIFEST,), _named(), r'"name"\s*:\s*"[^"]*NAME"', r"\bpackage\b|workspace"
+    ),
+    "make": Catalogue(
+        "target", runners.FILES["make"], partial(runners.targets, "make"), _RULE, "target|makefile", False
+    ),
+    "just": Catalogue(
+        "recipe", runners.FILES["just"], partial(runners.targets, "just"), _RULE, "recipe|target|justfile"
+    ),
+    "task": Catalogue(
+        "task", runners.FILES["task"], partial(runners.targets, "task"), _RULE, r"target|taskfile|` task\b"
+    ),
     "crate": _CRATE,
     "feature": replace(_CRATE, noun="feature", listing=cargo.features, shown=r"^\s*NAME\s*=", nouns="feature"),
     **{

@@ -14,8 +14,9 @@ from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiabl
 from predispatch.ground.evidence import cite, presence
 from predispatch.ground.toolchain import distributions
 from predispatch.rules.case import Case
-from predispatch.rules.toolchain.additions import Addition, added_by, before_and_own, spelled, text_of, who_adds
-from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.toolchain.additions import Addition, added_by, spelled
+from predispatch.rules.toolchain.plan_text import before_and_own, remembered, text_of, who_adds
 
 _NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyproject|cargo\.toml|go\.mod"
 _INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
@@ -45,20 +46,26 @@ def addition(system: Ecosystem, name: str, manifests: Iterable[str]) -> Addition
 
 def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests: list[str]) -> Ruling | None:
     """The plan adds the package, under its own name or that of a distribution that provides it."""
-    signs_of = cache(lambda name: addition(system, name, manifests))
+    signs_of, stems = cache(lambda name: addition(system, name, manifests)), system.stems(package)
     for reading in before_and_own(case):
-        for name in _providers(case, reading, system, package):
-            if added := added_by([reading], signs_of(name)):
-                return held(claim, f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it.", added[1])
+        if reading.packet.supplied or any(map(_squeezed(reading).__contains__, stems)):
+            for name in remembered(reading, (system, package), partial(_providers, reading, system, package)):
+                if added := added_by([reading], signs_of(name)):
+                    reason = f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it."
+                    return held(claim, reason, added[1])
         if system is ECOSYSTEMS["go"] and manifests and "go mod tidy" in text_of(reading):
             reason = f"`{package}` is not declared yet, but {who_adds(case, reading)} runs `go mod tidy`."
             return held(claim, reason, presence(case.after, manifests[0]))
     return None
 
 
-def _providers(case: Case, reading: Reading, system: Ecosystem, package: str) -> list[str]:
+def _squeezed(reading: Reading) -> str:
+    return remembered(reading, _squeezed, lambda: re.sub("[-_.]", "", text_of(reading)))
+
+
+def _providers(reading: Reading, system: Ecosystem, package: str) -> list[str]:
     """The package's own name, and each word of a packet that could be the name of something that provides it."""
-    words = case.tree.memo(("words", reading), lambda: _words(reading))
+    words = remembered(reading, _words, lambda: _words(reading))
     dashed = system is ECOSYSTEMS["python"]
     return [package, *(each for each in words if system.provides(each.replace("_", "-") if dashed else each, package))]
 

@@ -10,12 +10,13 @@ from predispatch.ground.tree import parents
 from predispatch.resolve.values import Foreign
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.site import Site, sites
+from predispatch.rules.dependencies import declarations
+from predispatch.rules.dependencies.build_backend import rule_backends
+from predispatch.rules.dependencies.called_dependency import rule_called, rule_tool
+from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.order import needs_first
-from predispatch.rules.toolchain import declarations
-from predispatch.rules.toolchain.additions import added_by, afterwards, who_adds
-from predispatch.rules.toolchain.build_backend import rule_backends
-from predispatch.rules.toolchain.called_dependency import rule_called, rule_tool
-from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.toolchain.additions import added_by
+from predispatch.rules.toolchain.plan_text import afterwards, who_adds
 from predispatch.syntax.expressions import Import
 
 

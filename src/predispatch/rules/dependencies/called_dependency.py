@@ -7,9 +7,9 @@ from predispatch.claims.commands.kinds import DependencyClaim
 from predispatch.claims.dependencies import Tool
 from predispatch.core.ruling import Excerpt, Output, Ruling, held, unverifiable, violated
 from predispatch.rules.case import Case
-from predispatch.rules.toolchain import declarations
-from predispatch.rules.toolchain.additions import before_and_own
-from predispatch.rules.toolchain.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.dependencies import declarations
+from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
 
 _NOT_DOCS = (".", ":!*.md", ":!*.mdx", ":!*.rst", ":!.predispatch")
 
@@ -68,8 +68,7 @@ def rule_tool(case: Case, tool: Tool) -> Ruling | None:
     manifests = _manifests(case)
     if settled := _settled(case, claim, manifests):
         return settled
-    code = (each for reading in before_and_own(case) for each in reading.snippets)
-    if case.tree.search(name, *_NOT_DOCS) or any(f"def {name}(" in each.text for each in code):
+    if case.tree.search(name, *_NOT_DOCS) or speaking_of(before_and_own(case), f"def {name}("):
         return None
     above = [(system, path) for system, paths in manifests for path in paths]
     above = [each for each in above if tool.path.startswith(posixpath.dirname(each[1]))]
