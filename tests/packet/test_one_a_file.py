@@ -90,3 +90,12 @@ def test_a_story_is_known_by_its_place_whatever_language_its_title_is_in():
     text = "# Historia 1.2: Límites\n\nStatus: done\n\n## Tareas\n\n- [x] 1.1 Crear\n- [ ] 1.2 Probar\n"
     (packet,) = read("_bmad-output/implementation-artifacts/1-2-limites.md", text).values()
     assert (packet.format, packet.done) == ("bmad", True)
+
+
+def test_a_gsd_task_in_a_code_block_is_read_as_if_it_had_none():
+    text = "# Plan\n\n```xml\n<task id='1'>\n  <action>Update `src/app.py`</action>\n</task>\n```\n"
+    (packet,) = read(".planning/phases/01-a/01-01-PLAN.md", text).values()
+    assert [(each.line, each.text, each.tags) for each in packet.blocks[1:]] == [
+        (5, "Update `src/app.py`", ("action", "task"))
+    ]
+    assert read("docs/how.md", text)["how"].format == "markdown"
