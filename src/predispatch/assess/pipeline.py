@@ -1,6 +1,6 @@
 """From a packet to its rulings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.assess.around import Around
@@ -8,8 +8,7 @@ from predispatch.assess.real_lines import on_real_lines
 from predispatch.assess.series import Series
 from predispatch.assess.verdict import NOTHING_CHECKED, Policy
 from predispatch.claims.declared import type_claim
-from predispatch.core.claim import Claim
-from predispatch.core.ruling import Ruling, Status, unverifiable
+from predispatch.core.ruling import Ruling, Status
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import recording
 from predispatch.packet.block import Passage
@@ -17,6 +16,7 @@ from predispatch.packet.model import Packet
 from predispatch.rules import claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
+from predispatch.rules.packets.nothing_checked import LAST_RESORTS, any_checked, ruling_on
 
 
 class Pipeline:
@@ -45,7 +45,7 @@ class Pipeline:
     def rule_on(self, packet: Packet) -> list[Ruling]:
         """A packet's rulings, before the policy and any waivers."""
         rulings = self.rulings(packet)
-        if not _any_checked(rulings):
+        if not any_checked(rulings):
             rulings = [*rulings, *self._nothing_checked(packet)]
         return on_real_lines(packet, rulings)
 
@@ -82,23 +82,17 @@ class Pipeline:
                 rulings += apply_rule(rule, case)
             if rule is already_landed.RULE and rulings:
                 break  # every other ruling would only say so again
+        for rule in () if any_checked(rulings) else LAST_RESORTS:
+            if rule.id not in self.policy.disabled:
+                rulings += apply_rule(rule, case)
         return rulings
 
     def _nothing_checked(self, packet: Packet) -> Iterator[Ruling]:
         packets = self.series.shelf.plan(packet.source).packets
         first = next((each for each in packets if not self.series.is_finished(each)), packets[0])
-        if packet is first and not any(_any_checked(self.rulings(each)) for each in packets):
-            ruling = unverifiable(
-                Claim(subject=packet.source, line=packet.line, quote=packet.title),
-                "Nothing in this file could be checked against the repository, so a pass would mean nothing.",
-                fix="Name the files that the task reads, edits and creates.",
-                blocking=True,
-            )
-            yield from [] if NOTHING_CHECKED in self.policy.disabled else [replace(ruling, rule=NOTHING_CHECKED)]
-
-
-def _any_checked(rulings: Iterable[Ruling]) -> bool:
-    return any(ruling.status is not Status.UNVERIFIABLE or ruling.blocking for ruling in rulings)
+        wanted = packet is first and NOTHING_CHECKED not in self.policy.disabled
+        if wanted and not any(any_checked(self.rulings(each)) for each in packets):
+            yield replace(ruling_on(packet), rule=NOTHING_CHECKED)
 
 
 def apply_rule(rule: Rule, case: Case) -> list[Ruling]:

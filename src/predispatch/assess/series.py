@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.siblings import pending_tasks
-from predispatch.claims.locate import Bearings
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
 from predispatch.ground.footprint import unrecorded

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 
 from predispatch.assess.shelf import Shelf
-from predispatch.claims.locate import Bearings
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
 from predispatch.core.errors import InputError

@@ -15,6 +15,7 @@ from predispatch.packet.block import Shape
 _IN_WORDS = lazy(
     rf"(?<![\w-])(?:[Ll]ines? (?=[~\d])|(?=~?L\d{{2}}))({RANGES}(?: (?:to|through) \d{{1,7}})?)(?![\w%]|\.\d)"
 )
+_RUNS = (" via ", " runs ", " running ", " calls ", " calling ", " invokes ")
 _OF_FILE = lazy(r"\)? (?:of|in) (?:the )?")
 
 
@@ -25,7 +26,7 @@ class Citation:
     end: int
     file: Mention
     lines: Lines
-    inferred: bool = False  # the sentence does not name the file itself
+    inferred: bool = False  # the words do not say for certain which file it is of
 
     @property
     def line(self) -> int:
@@ -48,12 +49,18 @@ def find_citations(reading: Reading) -> Iterator[Citation]:
         for match in _IN_WORDS.finditer(sentence.masked):
             file = _file_of(match, named)
             if meant := file or (None if named else recent or only):
-                yield Citation(sentence, match.start(), match.end(), meant, parse_ranges(match[1]), file is None)
+                inferred = file is None or _is_only_run(file)
+                yield Citation(sentence, match.start(), match.end(), meant, parse_ranges(match[1]), inferred)
         if named:
             in_list = named[0].stance.listed and (
                 sentence.block.shape is not Shape.PARAGRAPH or bool(sentence.block.tags)
             )
             recent = named[0] if len({each.path for each in named}) == 1 and not in_list else None
+
+
+def _is_only_run(file: Mention) -> bool:
+    """In "CI does that via `check.sh` (line 61)", the line may be where the script is run."""
+    return file.sentence.masked[: file.token.start].endswith(_RUNS)
 
 
 def _file_of(match: re.Match[str], named: list[Mention]) -> Mention | None:

@@ -1,9 +1,16 @@
 """Words that weaken a statement, whatever it is about. Each function takes `plain` text."""
 
-from predispatch.claims.sentences import Sentence, plain
+from predispatch.claims.sentences import Sentence, plain, plain_text
 from predispatch.core.patterns import lazy
+from predispatch.packet.block import Block
 
 _REACH = 400  # characters either side of a subject that can bear on it
+
+# Only a verb that opens a clause is an instruction. Elsewhere it describes what some program will do.
+CLAUSE = (
+    r"(?:^|[:;,—–(.|] ?| - |\b(?:and|then|also|first|now|next|finally|please|must|(?:we|i)(?:'ll| will)?|let's|need to"
+    r"|you(?: should| will)?) )"
+)
 
 _NUMBERING = lazy(r"(?:\[[\w ]{1,8}\]|(?:step|task|phase) [\w.]+\b|t\d+[a-z]?\b|[a-z][.)] |[^a-z¤])*+")
 _HEDGE = lazy(
@@ -41,6 +48,11 @@ _ELSEWHERE = lazy(
 def around(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
     """The plain text before and after a stretch of a sentence."""
     return plain(sentence.masked[max(start - _REACH, 0) : start]), plain(sentence.masked[end : end + _REACH])
+
+
+def labels_over(block: Block) -> list[str]:
+    """The plain text of the short leads and the heading that stand over a block, nearest first."""
+    return [plain_text(text) for text in (*block.leads[:2], *block.headings[:1]) if len(text) < 120]
 
 
 def unnumbered(text: str) -> str:

@@ -1,51 +1,17 @@
 """The one place that decides which path in the tree a packet means."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
-from predispatch.core.patterns import lazy
+from predispatch.claims.bearings import Bearings
+from predispatch.claims.file_names import has_file_name
 from predispatch.core.records import frozen
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
 from predispatch.packet.native import SUPPLIED
 
 MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
-
-_CD = lazy(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
-_CHECKOUT = lazy(
-    r"(?<![\w./'\"(])\.\./([\w-]{3,})|\b(\w{1,30}-[\w-]{1,30})[`*]{0,3} repo(?:sitory)?\b"
-    r"|[Rr]epo(?:sitory)?\W{1,6}`([\w-]{3,60})`"
-    r"|\bcd (?:~|/Users|/home)[\w./-]{0,200}/([\w-]{3,60})(?![\w./-])"
-)
-_PATH_LIKE = lazy(r"[\w.@/-]++")
-
-
-@frozen
-class Bearings:
-    """What a plan as a whole says about where its paths start."""
-
-    source: str
-    text: str
-
-    @cached_property
-    def entered(self) -> tuple[str, ...]:
-        """The folders that its commands enter."""
-        return tuple(dict.fromkeys(posixpath.normpath(folder) for folder in _CD.findall(self.text)))[:50]
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        """Every name and path in it, with the folders above each."""
-        found = {word.strip("@./") for word in _PATH_LIKE.findall(self.text.replace("\\", "/")) if len(word) < 400}
-        return frozenset(found.union(*(parents(word) for word in found if "/" in word)))
-
-    @cached_property
-    def checkouts(self) -> frozenset[str]:
-        """Names that it uses as if for other repositories. This repository's own may be among them."""
-        return frozenset(name for groups in _CHECKOUT.findall(self.text) for name in groups if name)
-
-    def names(self, path: str) -> bool:
-        return path.lstrip(".") in self.words
 
 
 @frozen
@@ -63,7 +29,7 @@ def locate(ground: Ground, text: str, bearings: Bearings, near: Iterable[str] = 
     """`near` are folders that the text around it names. A `new` file is not looked for in other folders."""
     path = posixpath.normpath(text)
     if path.startswith("/"):
-        return _in_checkout(ground, path)
+        return _in_checkout(ground, path, bearings)
     folder = posixpath.dirname(bearings.source)
     near = tuple(near)
     starts = (*near, "", *bearings.entered, folder) if "/" in path or not new else near or ("",)
@@ -76,6 +42,8 @@ def locate(ground: Ground, text: str, bearings: Bearings, near: Iterable[str] = 
         return found
     if not new and (matches := _by_suffix(ground, path.lstrip("./") if path.startswith("../") else path, bearings)):
         return Place(matches[0], ground.kind(matches[0]), tuple(matches[1:]))
+    if "/" in path and not new and (full := _abbreviated(ground, path) or _module(ground, path)):
+        return Place(full, Kind.FILE)
     if "/" not in path and not new and (sibling := _numbered_sibling(ground, folder, path)):
         return Place(sibling, Kind.FILE)
     if hidden := next((each for each in tried if each.kind in (Kind.UNTRACKED, Kind.SUBMODULE)), None):
@@ -90,6 +58,21 @@ def _joined(starts: Iterable[str], path: str) -> Iterator[str]:
             yield joined
 
 
+def _abbreviated(ground: Ground, path: str) -> str | None:
+    """`cli/commands/stop.py` is short for `tides_cli/commands/stop.py`."""
+    top, _, rest = path.partition("/")
+    fuller = [each for each in ground.named(rest) if each[: -len(rest)].endswith((f"_{top}/", f"-{top}/"))]
+    if len(fuller) != 1 or not ground.is_file(fuller[0]) or ground.is_folder(top):
+        return None
+    return fuller[0]
+
+
+def _module(ground: Ground, path: str) -> str | None:
+    """An import leaves out the extension."""
+    files = () if has_file_name(path) else (f"{path}.{suffix}" for suffix in ("py", "ts", "tsx", "js", "jsx", "rs"))
+    return next(filter(ground.is_file, files), None)
+
+
 def _numbered_sibling(ground: Ground, folder: str, name: str) -> str | None:
     """Beside `04-02-PLAN.md`, "RESEARCH.md" is short for `04-RESEARCH.md`."""
     names = (each for each in ground.children(folder) if each.lstrip("0123456789.-") == name)
@@ -100,15 +83,30 @@ def _has_home(ground: Ground, path: str) -> bool:
     return ground.is_folder(posixpath.dirname(path))
 
 
-def _in_checkout(ground: Ground, path: str) -> Place:
+def _in_checkout(ground: Ground, path: str, bearings: Bearings) -> Place:
     """An absolute path may run through the author's own checkout."""
+    if tail := _real_tail(ground, path):
+        return Place(tail, ground.kind(tail))
+    root = ground.base.memo(("checkout", bearings), lambda: _checkout(ground.base, bearings))
+    inside = root and path.startswith(root) and path.removeprefix(root)
+    return Place(inside, ground.kind(inside)) if inside else Place(path, Kind.OUTSIDE)
+
+
+def _real_tail(ground: Ground, path: str) -> str | None:
     parts = path.split("/")
-    if len(parts) > 4 and parts[1] not in ("usr", "etc", "var", "tmp", "api"):
-        for start in range(3, len(parts) - 1):
-            tail = "/".join(parts[start:])
-            if ground.exists(tail):
-                return Place(tail, ground.kind(tail))
-    return Place(path, Kind.OUTSIDE)
+    if len(parts) <= 4 or parts[1] in ("usr", "etc", "var", "tmp", "api"):
+        return None
+    return next(filter(ground.exists, ("/".join(parts[start:]) for start in range(3, len(parts) - 1))), None)
+
+
+def _checkout(ground: Ground, bearings: Bearings) -> str | None:
+    """The one folder through which the plan's absolute paths lead to files that are here."""
+    tails = ((path, _real_tail(ground, path)) for path in bearings.absolute)
+    roots = Counter(path.removesuffix(tail) for path, tail in tails if tail and ground.is_file(tail))
+    if len(roots) != 1:
+        return None
+    root, count = roots.popitem()
+    return root if count > 1 or root.endswith(f"/{project_name(ground)}/") else None
 
 
 def _by_suffix(ground: Ground, path: str, bearings: Bearings) -> list[str]:

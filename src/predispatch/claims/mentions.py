@@ -4,9 +4,10 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.intent import stances
-from predispatch.claims.locate import Bearings, Place, locate
+from predispatch.claims.locate import Place, locate
 from predispatch.claims.path_tokens import Token, path_tokens
 from predispatch.claims.sentences import Sentence
 from predispatch.claims.stance import Stance
@@ -82,11 +83,14 @@ def _is_path(token: Token, ground: Ground) -> bool:
             ground.named(text.rstrip("/")) or ("/" in first and ground.is_folder(first.partition("/")[0]))
         ):
             return False
+    if token.attached and token.quoted and "/" in text and not ground.exists(text.partition("/")[0]):
+        return False  # a file of a scoped package
     if text.startswith("/"):
         return has_file_name(text)
     if "/" not in text:
         is_product = text.endswith(".js") and (text[0].isupper() or text in ("node.js", "next.js", "vue.js"))
-        return not is_product or bool(ground.named(text))
+        is_module = any(map(ground.is_folder, ground.named(text.replace(".", "/")))) if text[0] != "." else False
+        return not (is_product or is_module) or bool(ground.named(text))
     if any(has_file_name(part) and not part.startswith(".") for part in text.split("/")[:-1]):
         return ground.exists(text.rstrip("/"))  # two file names joined by a slash
     if has_file_name(text) or (text.endswith("/") and token.quoted):
@@ -116,7 +120,9 @@ def _place(
     elif not has_file_name(text) or ground.is_folder(text.partition("/")[0]):
         near = []
     fuller = {each.path: each for each in own.get(posixpath.basename(text), ()) if each.path.endswith("/" + text)}
-    if fuller and not (stance.listed and ground.exists(text)) and not ("/" in text and ground.exists(text)):
+    if stance.intent is Intent.PRESUMED and not stance.action and ground.named(text):
+        fuller = {path: place for path, place in fuller.items() if place.found}  # what is to be read is there
+    if fuller and not ((stance.listed or "/" in text) and ground.exists(text)):
         first, *others = fuller.values()
         at_root = (text,) if ground.exists(text) else ()
         return Place(first.path, first.kind, (*(each.path for each in others), *at_root))

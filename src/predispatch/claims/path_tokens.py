@@ -74,6 +74,8 @@ def _bare(word: str, start: int) -> Iterator[Token]:
     text = word.lstrip("(['‘")
     start += len(word) - len(text)
     text = text.rstrip(".,:!?)]'’").removesuffix("'s")
+    if text.endswith("_") and has_file_name(text[:-1]):  # the end of _emphasis_
+        text = text[:-1]
     yield from parse_token(text, start, start + len(text), quoted=False)
 
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import cached_property
 
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.boundary import Boundary, find_boundary
 from predispatch.claims.changes import find_changes
-from predispatch.claims.locate import Bearings, locate
+from predispatch.claims.locate import locate
 from predispatch.claims.mentions import Mention, find_mentions
 from predispatch.claims.sentences import Sentence, sentences_of
 from predispatch.claims.snippets import find_snippets

@@ -17,6 +17,7 @@ CODE = "¤"
 _SPAN = lazy(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
 _EMPHASIS = lazy(r"\*\*|~~|(?<![\w/.*])\*(?=[A-Za-z¤])|(?<=[A-Za-z¤:.)])\*(?![\w/.*])|\n|\u00a0")
 _END = lazy(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bapprox)(?<!\.)[.!?][)\"”]?\s++(?=[A-Z¤(\"“])")
+_NUMBER = lazy(r"[\d. ]++")
 
 
 @frozen
@@ -55,6 +56,8 @@ def sentences_of(block: Block) -> Iterator[Sentence]:
     spans = [Span(each.start(), each.end(), " ".join(each[2].split())) for each in _SPAN.finditer(text)]
     masked = _EMPHASIS.sub(lambda mark: " " * len(mark[0]), blank(text, spans))
     ends = [] if block.shape is Shape.ROW else [end.end() for end in _END.finditer(masked)]
+    if ends and _NUMBER.fullmatch(masked, 0, ends[0]):  # of a heading, as in "1. `path`"
+        del ends[0]
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
         inside = tuple(
             Span(each.start - start, each.end - start, each.text) for each in spans if start <= each.start < end

@@ -39,6 +39,8 @@ _FILLER = words(
     "these following for it allowed exhaustive backend frontend doc docs documentation config first before starting "
     "need needs step ¤ s"
 )
+# These may stand beside a word that has a meaning. Alone, as in "Relevant files", they leave open what is to be done.
+_VAGUE = words("critical relevant related required important needed document documents")
 _MEANINGS = {
     CREATE: "create created creates creating new",
     EDIT: "modify modified modifies modifying modification modifications edit edited edits editing update updated "
@@ -49,7 +51,7 @@ _MEANINGS = {
     DELETE: "delete deleted deletes deleting remove removed removes removing",
     MOVE_FROM: "move moved moves rename renamed renames",
     PRESUME: "read reference references existing context see review inspect spec design input inputs reuse unchanged "
-    "keep consult study",
+    "keep consult study reading leverage follow pattern patterns",
 }
 _MEANING = {word: stance for stance, text in _MEANINGS.items() for word in words(text)}
 _FORBIDS = lazy(r"\b(?:(?:not|never|don't) (?:\w+ )?(?:touch|modif|edit|chang)\w*|forbidden|off[- ]limits)\b")
@@ -63,9 +65,10 @@ def label_stance(label: str) -> Stance | None:
     if _FORBIDS.search(label):
         return FORBID
     said = re.findall(r"[a-z¤]+", re.sub(r"\([^()]*\)", " ", label))
-    if not said or any(word not in _FILLER and word not in _MEANING for word in said):
+    meant = {_MEANING[word] for word in said if word in _MEANING}
+    if any(word not in _FILLER and word not in _MEANING and not (meant and word in _VAGUE) for word in said):
         return None
-    stance = _combined({_MEANING[word] for word in said if word in _MEANING}, said)
+    stance = _combined(meant, said)
     if stance is None:
         return None
     return Stance(stance.intent, stance.action, listed=True, limit=bool(stance.action and _LIMITS.search(label)))
@@ -78,8 +81,8 @@ def _combined(meant: set[Stance], said: list[str]) -> Stance | None:
         return DELETE if DELETE in meant else EDIT
     if "existing" in said and CREATE not in meant:
         return PRESUME
-    if not {"test", "tests"}.isdisjoint(said) and len(meant) == 2:
-        meant = meant - {WRITE}  # "New tests", "Tests to update"
+    if not {"test", "tests", "implementation"}.isdisjoint(said) and len(meant) == 2:
+        meant = meant - {WRITE}  # "New tests", "Tests to update", "Reference implementation"
     if meant == {EDIT} and said[:2] in (["files", "modified"], ["files", "updated"]):
         return WRITE  # a summary of everything touched, new files among them
     return meant.pop() if len(meant) == 1 else WRITE if CREATE in meant or WRITE in meant else EDIT

@@ -7,7 +7,7 @@ from predispatch.assess.assessor import Assessor
 from predispatch.assess.pipeline import Pipeline
 from predispatch.assess.series import Series
 from predispatch.assess.shelf import Shelf
-from predispatch.claims.locate import Bearings
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Ruling
 from predispatch.cut.order import needs_of

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from predispatch.claims.locate import Bearings
+from predispatch.claims.bearings import Bearings
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.ground.toolchain.documents import join

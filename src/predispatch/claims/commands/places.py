@@ -2,8 +2,8 @@
 
 import posixpath
 
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.commands.operands import Operand, Use
-from predispatch.claims.locate import Bearings
 from predispatch.ground.toolchain.documents import join
 from predispatch.ground.view import Ground
 

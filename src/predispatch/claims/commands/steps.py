@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from predispatch.claims.bearings import Bearings
 from predispatch.claims.commands.folders import LOST, Folder, Move, move
 from predispatch.claims.commands.purpose import Purpose, purpose_of
 from predispatch.claims.commands.scripts import Script, find_scripts
-from predispatch.claims.locate import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.records import frozen
 from predispatch.core.secrets import mask

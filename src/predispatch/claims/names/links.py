@@ -16,7 +16,7 @@ _NAME_TO_PLACE = lazy(
     r"(?: the)?(?: (?:file|module))? ?[~(]?"
 )
 _PLACE_TO_NAME = lazy(
-    r"\)? ?(?:(?P<mark>[(—–:→,-]|--|'s)|(?:(?:already|currently) )?"
+    r"\)? ?(?:(?P<mark>[(—–:→,-]|--|'s)|(?:[—–-] )?(?:(?:already|currently) )?"
     r"(?P<state>defines|declares|exports|exposes|has|contains|holds|provides|implements|is))"
     rf"(?: ?(?:in|inside|update|modify|change|extend|fix|refactor|edit)\b)?(?: ?(?:the"
     rf"|an?)\b)?(?: ?existing)?(?: ?{NOUN})?"

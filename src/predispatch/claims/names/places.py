@@ -11,7 +11,12 @@ from predispatch.claims.names import links
 from predispatch.claims.names.tokens import NameToken
 from predispatch.claims.names.use import Use
 from predispatch.claims.sentences import Sentence, plain
+from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
+
+_IN_FILE = lazy(r"\W*(?:in|inside) ¤,? \w+(?: \w+){0,3}")
+# An entry of a list of files, which says what changes in it.
+_ENTRY = lazy(r"\W*(?:\w+: )?¤ ?[|:(—–-]++ ?add [\w¤ ,]{1,60} to(?: the)?")
 
 
 class Anchor(StrEnum):
@@ -67,7 +72,8 @@ def whereabouts(
             return Whereabouts(preceding, said, own if len(run) == 1 else None)
     if len({each.path for each in files}) != 1:
         return Whereabouts()
-    opens = re.fullmatch(r"\W*(?:in|inside) ¤,? \w+(?: \w+){0,3}", plain(sentence.masked[:start]))
+    lead = plain(sentence.masked[:start])
+    opens = _IN_FILE.fullmatch(lead) or (files[0].stance.listed and files[0].stance.action and _ENTRY.fullmatch(lead))
     return Whereabouts(files[0], bool(opens) and use in (Use.CHANGED, Use.REMOVED), next_to=bool(opens))
 
 

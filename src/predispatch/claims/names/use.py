@@ -24,32 +24,32 @@ class Use(StrEnum):
 PRESUMING = frozenset({Use.EXISTING, Use.CHANGED, Use.REMOVED, Use.USED})
 MAKING = frozenset({Use.MADE, Use.NEW})
 
-_CLAUSE = (
-    r"(?:^|[:;,—–(.|] ?| - |\b(?:and|then|also|first|now|next|finally|please|must|should|we(?:'ll| will)?|need to"
-    r"|you(?: should| will)?) )"
-)
+_ORDER = rf"(?:{cues.CLAUSE}|\bshould )"
 _KIND = (
     rf"(?: (?!call\b)(?:private|public|async|static|internal|shared|pure|typed|optional|pydantic|helper|{NOUN})){{0,3}}"
 )
 _THE = rf"(?: (?:the|its|our|both|this|these))?(?: (?:existing|current|old))?{_KIND}"
 _ANY = rf"(?: (?:the|a|an|two|three|\d))?{_KIND}(?: (?:called|named)| ?[:,])?"
-_CHANGES = "update|modify|edit|extend|change|refactor|patch|fix|amend|adjust|rework|enhance|simplify|tweak|expand|teach"
+_CHANGES = (
+    "update|modify|edit|extend|change|refactor|patch|fix|amend|adjust|rework|enhance|simplify|tweak|expand|teach"
+    "|improve|optimi[sz]e|deprecate|harden|rewrite"
+)
 _MAKES = (
     r"add|creat|implement|defin|introduc|writ|declar|expos|export|extract|generat|build|provid|gain|produc|scaffold"
     r"|regist|emit|deriv|promot|split|port|stub"
 )
 _BEFORE = (
-    (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|{_CLAUSE}(?:create|introduce){_ANY}$", Use.NEW),
+    (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|{_ORDER}(?:create|introduce){_ANY}$", Use.NEW),
     (rf"\b(?:there (?:is|are)|has|have|exists?) (?:currently |still |yet )?no(?: existing)?{_KIND}$", Use.ABSENT),
     (rf"\b(?:lacks|(?:does not|doesn't) (?:yet |currently )?(?:have|define)){_ANY}$", Use.ABSENT),
-    (rf"{_CLAUSE}(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
-    (rf"{_CLAUSE}(?:{_CHANGES}){_THE}$", Use.CHANGED),
+    (rf"{_ORDER}(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
+    (rf"{_ORDER}(?:{_CHANGES}){_THE}$", Use.CHANGED),
     (rf"\b(?:extend|augment|update)\w* ¤(?: {NOUN})? with{_ANY}$|\ban? (?:\w+ )?(?:helper|function|class)$", Use.MADE),
     (rf"\b(?:(?:patterns?|style|approach) (?:of|from|in|as)|same as|similar to|see|follow(?:ing)?){_THE}$", Use.USED),
     (rf"\b(?:calls?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
-    (rf"{_CLAUSE}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
+    (rf"{_ORDER}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
     (rf"\b(?:existing|pre-?existing){_KIND}$|\bre-?us(?:e|es|ing){_THE}$|\bthe current{_KIND}$", Use.EXISTING),
-    (rf"\b(?:is|are) already{_ANY}$", Use.EXISTING),
+    (rf"\b(?:is|are) already{_ANY}$|^(?:currently|today),?{_THE}$", Use.EXISTING),
     (rf"\balready (?:has|have|defines|exports|provides|contains|exposes|carries){_ANY}$", Use.EXISTING),
     (
         rf"\b(?:{_MAKES})(?:e?s|ed?|ing|er)?{_ANY}$|\b(?:renam|replac)\w+ .{{1,60}} (?:to|with|as){_ANY}$|[→>]$",
@@ -74,6 +74,7 @@ _AFTER = (
         r"|^\(?(?:from|in|see) (?:task|plan|phase|step|t\d)",
         Use.MADE,
     ),
+    (rf"{_ASIDE}(?:needs to|must|should|will|has to) be (?:updated|modified|extended|refactored)\b", Use.CHANGED),
     (
         rf"^(?:{NOUN} ?)?\((?:existing|exists|already)\b|{_ASIDE}(?:(?:is|are) )?(?:already|currently) (?!not\b)\w"
         rf"|{_ASIDE}exists? (?:already|today)",
@@ -86,14 +87,31 @@ _AFTER_CUES = tuple((lazy(pattern), use) for pattern, use in _AFTER)
 _OWN_SAKE = lazy(
     rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which"
     rf"|if|when|is|are|into|instead|before"
-    r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged)\b"
+    r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged|logic"
+    r"|implementation)\b"
 )
 _MAY_MAKE = lazy(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
 _NO_CLAIMS = lazy(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
 _BESIDE = lazy(
-    rf"{_CLAUSE}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
+    rf"{_ORDER}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
     rf"|(?:logic|handling|check|call) in)(?: the)?$"
 )
+# Said of a function, these put the work inside it. Said of another name, they may only speak of a value.
+_INSIDE = lazy(
+    rf"{_ORDER}(?:add|remove|delete|replace|{_CHANGES}) [^;:]{{1,90}} (?:in|inside){_THE}$"
+    rf"|{_ORDER}(?:remove|delete|extract) [^;:]{{1,90}} from{_THE}$|{_ORDER}(?:convert|split|migrate){_THE}$"
+    rf"|(?:\b(?:is|are)|'s) (?:only |also |currently )?(?:used|called|handled) (?:in|by){_THE}$"
+)
+_OPENS = lazy(rf"(?:in|inside){_THE}")
+_THEN_EDITS = lazy(
+    rf"{_ASIDE}[,:(]? ?(?:(?:add|remove|delete|replace|find|{_CHANGES})\b|(?:around |at |near )?(?:lines? ~?\d|¤\W*$))"
+)
+_LISTS = (
+    (lazy(r"[^a-z]*+(?:existing (?:\w+ ){0,3}to (?:re-?use|use)|(?:\w+ ){0,3}to re-?use)\W*"), Use.EXISTING),
+    (lazy(r"[^a-z]*+(?:functions|methods|classes) to (?:modify|update|change)\W*"), Use.CHANGED),
+)
+_FUNCTION = ("function", "method")
+_FOR = lazy(r"(?:class )?(?:for|from|in the new)\b")
 _OR_MAKE = lazy(
     r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\band add it\b|\bif (?:\S+ ){0,3}not\b"
 )
@@ -101,16 +119,16 @@ _OR_MAKE = lazy(
 
 def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use:
     """`before` and `after` surround the whole run of names that the token is in."""
-    over = [plain_text(text) for text in (*sentence.block.leads[:2], *sentence.block.headings[:1]) if len(text) < 120]
+    over = cues.labels_over(sentence.block)
     if cues.illustrative(before) or cues.elsewhere(f"{before} ¤ {after[:60]}") or any(map(_NO_CLAIMS.search, over)):
         return Use.EXAMPLE
     words = cues.unnumbered(before)[-160:]
     if not words and sentence.first and sentence.block.leads and over[:1] and over[0].endswith(":"):
         lead = cues.unnumbered(over[0].rpartition(". ")[2]).rstrip(": ")
         words = re.sub(r" (?:the following|these)\b", " the", lead) if _MAY_MAKE.search(lead) else ""
-    led = next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None)
-    if led is None and token.called and _BESIDE.search(words) and after.startswith(("in ¤", "(¤")):
-        led = Use.EXISTING
+    led = _led(token, words, after)
+    if led is None and not before and sentence.first and over:
+        led = next((use for pattern, use in _LISTS if pattern.fullmatch(over[0])), None)
     noted = next((use for pattern, use in _AFTER_CUES if pattern.search(after[:160])), None)
     use = led if noted is None or (noted is Use.EXISTING and led in (Use.CHANGED, Use.REMOVED)) else noted
     if use in MAKING:
@@ -121,6 +139,19 @@ def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use
     if use and _OR_MAKE.search(f"{words} ¤ {after[:100]}"):
         return Use.MADE
     return use if use and (token.called or use is noted or _OWN_SAKE.match(after)) else Use.MENTIONED
+
+
+def _led(token: NameToken, words: str, after: str) -> Use | None:
+    """What the words before a name say of it."""
+    if led := next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None):
+        base_class = words.endswith("extend") and token.last[0].isupper() and _FOR.match(after)
+        return Use.USED if base_class else led
+    if token.called and _BESIDE.search(words) and after.startswith(("in ¤", "(¤")):
+        return Use.EXISTING
+    of_a_type = len(token.parts) == 2 and token.text[0].isupper() and token.last.lstrip("_")[:1].islower()
+    if not (token.called or of_a_type or words.endswith(_FUNCTION) or after.startswith(_FUNCTION)):
+        return None
+    return Use.CHANGED if _INSIDE.search(words) or (_OPENS.fullmatch(words) and _THEN_EDITS.match(after)) else None
 
 
 def may_make(sentence: Sentence, before: str) -> bool:

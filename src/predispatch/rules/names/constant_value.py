@@ -14,6 +14,8 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.names.stated import about_the_tree, claim_of, holder_and_name, how_found, path_said
 from predispatch.rules.names.values import Actual, actual_values, agrees
 
+_SETS = r"\b(?i:bump|set|raise|lower|change|increase|decrease)s?"
+
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(ConstantClaim):
@@ -56,6 +58,10 @@ def _may_change(case: Case, name: str, path: str, value: Value) -> bool:
         return True
     if not (value.current or value.placed or case.packet.native) and (case.reading.changes or case.reading.shared):
         return True  # a plan lists the constants that it will write in just the same way
+    if not (value.current or case.packet.native) and re.search(
+        rf"{_SETS} `?{re.escape(name)}`? to\b", case.packet.text
+    ):
+        return True
     if value.current or not (case.after.changes(path) or case.reading.shared):
         return False
     said = [each for each in names_in(case.reading) if each.name == name]

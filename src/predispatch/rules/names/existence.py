@@ -100,9 +100,7 @@ def _in_other_file(case: Case, claim: Claim, reason: str, path: str, named: Name
     barrel = posixpath.basename(path).partition(".")[0] in ("index", "__init__", "mod", "lib")
     if barrel and "*" in case.before.text(path):
         return unverifiable(claim, f"{reason} It may pass the name on from `{hit.path}`.", searched, hit)
-    if not defines or (
-        named
-        and (not (is_distinct(named) or case.packet.native) or (named.where.file and named.where.file.place.others))
-    ):
+    plain_word = named and not (is_distinct(named) or case.packet.native or (named.token.quoted and name.istitle()))
+    if not defines or plain_word or (named and named.where.file and named.where.file.place.others):
         return unverifiable(claim, f"{reason} Something else may be meant.", searched, hit)
     return violated(claim, f"{reason} It is in `{hit.path}`.", searched, hit, fix=f"Write `{hit.path}`.")

@@ -52,6 +52,10 @@ def declaring(name: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{_KEYWORD}) (?:\([^()]{{0,80}}\) )?{re.escape(name)}\b|^{re.escape(name)}(?::| = )", re.M)
 
 
+def declares(name: str, line: str) -> bool:
+    return declaring(name).search(line) is not None
+
+
 def packet_files(reading: Reading) -> list[str]:
     named = dict.fromkeys(each.path for each in files_in(reading.mentions) if not each.stance.example)
     decided = (path for each in reading.packet.invariants for path in each.decided_by)

@@ -8,7 +8,8 @@ from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Ruling, unverifiable
+from predispatch.core.ruling import Ruling, held, unverifiable
+from predispatch.ground.evidence import absence, cite, presence
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.view import Ground
 from predispatch.resolve.resolver import resolver
@@ -20,6 +21,26 @@ from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import not_there, path_said
 
 _MOST_FILES = 200
+
+
+def rule_on_module(case: Case, claim: Claim, named: Named) -> Ruling | None:
+    """For the dotted name of a Python module in one of the repository's own packages."""
+    ground, token = case.before, named.token
+    *above, name = token.parts
+    if not (token.quoted and above and token.text.islower()) or token.called or "::" in token.text:
+        return None
+    homes = [posixpath.dirname(each) for each in ground.named("/".join((*above, "__init__.py")))]
+    files = [path for home in homes for path in (f"{home}/{name}.py", f"{home}/{name}/__init__.py")]
+    if real := next(filter(ground.is_file, files), None):
+        return held(claim, f"`{token.text}` is `{real}`.", presence(ground, real))
+    if len(homes) != 1 or named.use not in (Use.EXISTING, Use.CHANGED) or case.after.exists(f"{homes[0]}/{name}"):
+        return None
+    # It may as well be an attribute of the package, a logger or a key of some settings.
+    if any(map(case.after.exists, files)) or lookup.sightings(case, name) or promised(case, claim, name, named):
+        return None
+    modules = (f"{homes[0]}/{each}" for each in ground.children(homes[0]) if each.endswith(".py"))
+    choices = {posixpath.basename(each)[:-3]: cite(ground, each) for each in modules if ground.origin(each)}
+    return not_there(claim, name, f"`{homes[0]}` has no module `{name}`.", absence(files[0]), choices)
 
 
 def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Ruling | None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from predispatch.claims.citations import Citation
+from predispatch.claims.citations import Citation, find_citations
 from predispatch.claims.names.kinds import NameClaim
+from predispatch.claims.names.links import JOINED
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.places import Anchor
 from predispatch.claims.names.use import Use
 from predispatch.claims.path_tokens import RANGES, spell_ranges
+from predispatch.claims.sentences import plain
 from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Edit, Ruling, held, unverifiable, violated
@@ -39,10 +41,21 @@ def check(case: Case) -> Iterator[Ruling]:
     cited: dict[Citation, list[Named]] = {}
     for named in about_the_tree(case):
         if named.where.citation and not makes(named) and named.use is not Use.ABSENT:
-            cited.setdefault(named.where.citation, []).append(named)
+            for citation in _listed_with(case, named.where.citation, named):
+                cited.setdefault(citation, []).append(named)
     for citation, names in cited.items():
         rulings = [ruling for each in names if (ruling := _rule(case, each, citation))]
         yield from sorted(rulings, key=lambda each: (each.status != "held", each.blocking))[:1]
+
+
+def _listed_with(case: Case, first: Citation, named: Named) -> list[Citation]:
+    """ "`load` is called at `a.py:4` and `b.py:9`" puts it at both."""
+    run = [first]
+    for each in case.found(find_citations) if re.match(r"(?:is )?(?:called|used) (?:at|in|from)", named.after) else ():
+        follows = each.sentence is first.sentence and each.start >= run[-1].end
+        if follows and JOINED.fullmatch(plain(each.sentence.masked[run[-1].end : each.start])):
+            run.append(each)
+    return run
 
 
 def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
@@ -70,7 +83,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     )
     if citation.file.place.others or (citation.inferred and (not defined or any(others))):
         return unverifiable(claim, f"{reason} Another file may be meant.", evidence)
-    if not defined and not named.where.said and not case.packet.native:
+    if not defined and not named.where.said and not called and not case.packet.native:
         return unverifiable(claim, f"{reason} The line may be where it is to go.", evidence)
     right = _right_lines(best, citation, named.where.anchor)
     if not case.packet.native and named.where.anchor is Anchor.ANY:

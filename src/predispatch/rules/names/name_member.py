@@ -16,7 +16,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import rule_on_name
-from predispatch.rules.names.modules import rule_in_module
+from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.presumption import is_harmless
 from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
@@ -62,6 +62,8 @@ def _declared(case: Case, claim: NameClaim) -> Ruling:
 def _rule(case: Case, named: Named, holder: str) -> Ruling | None:
     claim = claim_of(named, f"{holder}.{named.name}" if named.owner else None)
     is_type = holder[0].isupper() and not holder.isupper()
+    if not is_type and (found := rule_on_module(case, claim, named)):
+        return found
     if not is_type and not (named.use in PRESUMING or named.where.said or case.packet.native):
         return None
     if not is_type and (found := rule_in_module(case, claim, named, holder)):

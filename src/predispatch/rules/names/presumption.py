@@ -8,8 +8,12 @@ from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
+from predispatch.rules.paths.elsewhere import cites_other_code
 
 _IS_THERE = lazy(r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)")
+_OF_CODE = ("class", "struct", "method", "function", "component")
+# How the name of a class ends, and that of a product seldom does.
+_ROLE = lazy(r"[a-z](?:[A-Z][a-z]{3,}(?:er|or)|Service|Store|Form|Page|View|Modal|Menu|Panel|Client|Repository)$")
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 
@@ -18,7 +22,7 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     native = case.packet.native
     if not (is_code_like(named.name) or named.token.called or native):
         return False
-    if named.use in _FIRM and not placed and _planned_elsewhere(case, named):
+    if named.use in _FIRM and not placed and (_planned_elsewhere(case, named) or cites_other_code(case)):
         return False
     if named.use in _FIRM:
         return placed or native or _is_plainly_code(named)
@@ -37,15 +41,6 @@ def _planned_elsewhere(case: Case, named: Named) -> bool:
     return any(posixpath.dirname(hit.path) != folder for hit in case.tree.search(named.name, "*.md", word=True))
 
 
-def _is_plainly_code(named: Named) -> bool:
-    """With no file to go by, a bare word may be a product, and one in lower case a local variable."""
-    if named.token.called:
-        return True
-    if not named.token.quoted:
-        return named.where.file is not None and named.name[0].isupper()
-    return named.use is Use.EXISTING or bool(named.noun) or named.name[0].isupper()
-
-
 def is_harmless(named: Named, meant: str | None) -> bool:
     """What is to be removed is gone already, or the worker will get by: with a like spelling, or another way."""
     if meant is not None and meant.strip("_").lower() == named.name.strip("_").lower():
@@ -53,3 +48,13 @@ def is_harmless(named: Named, meant: str | None) -> bool:
     if named.use is Use.EXISTING and re.match(r"\(?or (?!¤)", named.after):
         return True
     return named.use is Use.REMOVED and not re.search("renam|replac", named.before)
+
+
+def _is_plainly_code(named: Named) -> bool:
+    """With no file to go by, a bare word may be a product, and one in lower case a local variable."""
+    if named.token.called or (named.use is Use.CHANGED and "_" in named.name and named.after.startswith("to ")):
+        return True
+    if named.token.quoted:
+        return named.use is Use.EXISTING or bool(named.noun) or named.name[0].isupper()
+    typelike = named.name[0].isupper() and (named.where.file is not None or _ROLE.search(named.name) is not None)
+    return typelike or named.noun in _OF_CODE

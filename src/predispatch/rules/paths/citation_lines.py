@@ -13,7 +13,7 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.elsewhere import cites_other_code, other_repository, works_on_uncommitted
 from predispatch.rules.paths.mentioned import earlier_changes
 
 # A citation that is no further past the end than this still leads the worker to the right place.
@@ -22,13 +22,20 @@ _SLIP = 10
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(CitationClaim):
-        yield _rule(case, claim, claim.subject, certain=True)
+        yield _rule(case, claim, claim.subject)
     for citation in case.found(find_citations):
         file = citation.file
         # A missing file is for `path-exists` to report.
         if case.before.is_file(file.path) and not file.stance.example:
-            guessed = file.place.others or (file.path != file.token.text and other_repository(case))
-            yield _rule(case, _claim(citation), file.path, certain=not citation.inferred and not guessed)
+            yield _rule(case, _claim(citation), file.path, citation)
+
+
+def _may_mean_another(case: Case, citation: Citation) -> bool:
+    file = citation.file
+    short = file.path != file.token.text or "/" not in file.path
+    return bool(
+        citation.inferred or file.place.others or (short and (other_repository(case) or cites_other_code(case)))
+    )
 
 
 def _claim(citation: Citation) -> CitationClaim:
@@ -44,7 +51,7 @@ def _claim(citation: Citation) -> CitationClaim:
     )
 
 
-def _rule(case: Case, claim: CitationClaim, path: str, *, certain: bool) -> Ruling:
+def _rule(case: Case, claim: CitationClaim, path: str, citation: Citation | None = None) -> Ruling:
     try:
         length = len(case.before.lines(path))
     except OutOfReach as reason:
@@ -52,7 +59,7 @@ def _rule(case: Case, claim: CitationClaim, path: str, *, certain: bool) -> Ruli
     last = claim.last or claim.first
     if claim.first <= length and last <= length + (0 if claim.declared else _SLIP):
         return held(claim, f"`{path}` has {counted(length, 'line')}.", cite(case.before, path, claim.first))
-    if not certain:
+    if citation and _may_mean_another(case, citation):
         return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but another file may be meant.")
     if earlier_changes(case, path, but=Action.MOVE):
         return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but an earlier task changes it.")
@@ -62,7 +69,7 @@ def _rule(case: Case, claim: CitationClaim, path: str, *, certain: bool) -> Ruli
         f"not exist.",
         cite(case.before, path, length),
         fix="Cite the lines as they are now, or name what stands there.",
-        blocking=claim.first > length + _SLIP,
+        blocking=claim.first > length + _SLIP and not works_on_uncommitted(case),
     )
 
 

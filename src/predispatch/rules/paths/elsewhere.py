@@ -1,9 +1,13 @@
-"""Whether a task also works in another repository, whose paths it writes as it does this one's."""
+"""Whether a task also speaks of another tree, whose paths it writes as it does this one's."""
 
 import re
+from itertools import islice
 
 from predispatch.claims.locate import project_name
+from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
+
+_UNCOMMITTED = lazy(r"\b(?:on top of|builds? on|starts? from|against) (?:\w+ ){0,2}uncommitted\b")
 
 
 def other_repository(case: Case) -> str | None:
@@ -14,6 +18,18 @@ def other_repository(case: Case) -> str | None:
     text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))
     # The author's checkout of this repository may have any name. It shows by leading to paths that are here.
     return next((name for name in names if name in text and not _leads_here(case, name)), None)
+
+
+def cites_other_code(case: Case) -> bool:
+    """Whether the plan's short paths may be another repository's. Nobody makes up the lines of three files."""
+    bearings = case.reading.bearings
+    unknown = (name for name in sorted(bearings.cited_names) if not case.after.named(name))
+    return not case.packet.native and (bearings.spans_repositories or len(list(islice(unknown, 3))) == 3)
+
+
+def works_on_uncommitted(case: Case) -> bool:
+    """Then its line numbers are those of its author's work tree."""
+    return not case.packet.native and _UNCOMMITTED.search(case.packet.text) is not None
 
 
 def _leads_here(case: Case, name: str) -> bool:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from predispatch.claims.file_names import is_test
+from predispatch.claims.file_names import is_source, is_test
 from predispatch.core.near import nearest
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
@@ -16,6 +16,7 @@ from predispatch.ground.view import Ground
 
 # Every package has one of these, so finding the name elsewhere says little.
 _COMMON_STEMS = ("index", "__init__", "mod", "main", "lib", "types", "utils", "readme", "conftest", "config", "route")
+_LAYOUT = ("src", "lib", "__tests__", "tests", "test")
 _TEST_MARKS = lazy(r"^test[-_]|[-_]test$")
 _DIGITS = lazy(r"\d+")
 
@@ -49,6 +50,26 @@ def likely_path(ground: Ground, path: str) -> Likely | None:
     if history and near:
         return Likely(f"{history.story} {near.story}", (*near.evidence, *history.evidence), near.path)
     return history or near
+
+
+def laid_out_otherwise(ground: Ground, path: str) -> str | None:
+    """A file whose path differs only in folders such as `src` and `__tests__`, which say nothing of what it is."""
+
+    def telling(each: str) -> list[str]:
+        return [part for part in each.split("/") if part not in _LAYOUT]
+
+    return next((each for each in _namesakes(ground, path) if telling(each) == telling(path)), None)
+
+
+def misplaced(ground: Ground, path: str) -> str | None:
+    """As `laid_out_otherwise`, or else the only file of that name, if even the path's folder is missing."""
+    same = [] if is_test(path) or ground.is_folder(posixpath.dirname(path)) else _namesakes(ground, path)
+    return laid_out_otherwise(ground, path) or (same[0] if len(same) == 1 else None)
+
+
+def _namesakes(ground: Ground, path: str) -> list[str]:
+    same = ground.named(posixpath.basename(path)) if is_source(path) and _stem(path) not in _COMMON_STEMS else []
+    return [each for each in same if is_test(each) == is_test(path)]
 
 
 def _by_name(ground: Ground, path: str) -> Likely | None:

@@ -1,6 +1,5 @@
 """The ruling on a presumed path that is not there: why not, and what to write instead."""
 
-import posixpath
 from collections.abc import Iterable
 
 from predispatch.claims.mentions import Mention
@@ -9,10 +8,9 @@ from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Ruling, unverifiable, violated
 from predispatch.ground.evidence import absence
-from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
-from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.doubts import doubt_about
 from predispatch.rules.paths.likely import from_history, likely_path
 from predispatch.rules.paths.mentioned import earlier_changes, promise, respelled, who
 
@@ -34,7 +32,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         return violated(
             claim, reason, promise(maker), fix=fix, edits=edits, blocking=needed and maker.action is not Action.WRITE
         )
-    if doubt := _doubt(case, path):
+    if doubt := doubt_about(case, path, claim.subject):
         return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
     if announced := _maker(case.neighbours.shared(), path):
         reason = f"`{path}` does not exist. The plan calls it new, but no task before this one creates it."
@@ -44,6 +42,9 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
     likely = likely_path(case.before, path)
     if not firm and not (likely and likely.clear and "/" in path):
         return unverifiable(claim, f"`{path}` is not in the tree, but it may not be a file of this repository.")
+    # A bare name that is only cited, and is like no file here, may be a library's.
+    foreign = likely is None and "/" not in path and not needed and _only_cited(mentions)
+    harmless = not _uses(mentions) and from_history(case.before, path) and not (likely and likely.clear)
     fix = "Name the file that is meant. If it is new, say that this task creates it."
     return violated(
         claim,
@@ -54,7 +55,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         if likely and likely.path
         else fix,
         edits=respelled(mentions, likely.path) if likely and likely.path and likely.clear else (),
-        blocking=firm and (_uses(mentions) or from_history(case.before, path) is None or bool(likely and likely.clear)),
+        blocking=firm and not harmless and not foreign,
     )
 
 
@@ -92,23 +93,10 @@ def _uses(mentions: list[Mention]) -> bool:
     return not mentions or any(each.stance.action is not Action.DELETE for each in mentions)
 
 
+def _only_cited(mentions: list[Mention]) -> bool:
+    return all(each.token.lines and not each.stance.action for each in mentions)
+
+
 def _maker(readings: Iterable[Reading], path: str) -> Change | None:
     changes = (change for reading in readings for change in reading.changes)
     return next((each for each in changes if each.path == path and each.action in _MAKES and each.certain), None)
-
-
-def _doubt(case: Case, path: str) -> str | None:
-    if ".local" in posixpath.basename(path):
-        return "a `.local` file is kept on each machine"
-    if not case.packet.native and path.endswith(".md") and case.neighbours.travels_with(path):
-        return "it is with the plan. Commit them together, or a worker's checkout will lack it"
-    if maker := case.neighbours.unordered_maker(path):
-        return f"`{maker.path}` creates it, and may be meant to come first"
-    for folder in parents(path):
-        made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
-        if folder and made and not case.tree.exists(folder):
-            return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
-    homeless = "/" not in path or not case.before.is_folder(posixpath.dirname(path))
-    if homeless and (other := other_repository(case)):
-        return f"the task also works in `{other}`, which is outside this repository"
-    return None

@@ -10,7 +10,7 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.tree import Kind
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.likely import from_history
+from predispatch.rules.paths.likely import from_history, laid_out_otherwise, misplaced
 from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, respelled, who
 from predispatch.rules.paths.missing import missing
 from predispatch.rules.paths.presumption import anchored, firm, presumption
@@ -70,6 +70,10 @@ def _written(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ruling:
     path = mentions[0].path
     history = from_history(case.before, path)
     if history is None or history.path is None:
+        if twin := laid_out_otherwise(case.before, path):
+            reason = f"`{path}` does not exist, so the worker would make a second file beside `{twin}`."
+            fix = f"Write `{twin}`, or say that this task creates the file."
+            return violated(claim, reason, presence(case.before, twin), fix=fix, blocking=False)
         return held(claim, f"`{path}` is not there yet, and this task makes it.", absence(path))
     return violated(
         claim,
@@ -86,6 +90,9 @@ def _only_mentioned(case: Case, claim: PathClaim, mention: Mention) -> Ruling:
     if history and history.path:
         reason = f"`{mention.path}` does not exist. {history.story}"
         return violated(claim, reason, *history.evidence, fix=f"Write `{history.path}`.", blocking=False)
+    if not case.after.exists(mention.path) and (twin := misplaced(case.after, mention.path)):
+        reason, fix = f"`{mention.path}` does not exist, but `{twin}` does.", f"Write `{twin}`, if that is the one."
+        return violated(claim, reason, presence(case.after, twin), fix=fix, blocking=False)
     return unverifiable(claim, f"`{mention.path}` is not in the tree, but the packet does not say that it should be.")
 
 

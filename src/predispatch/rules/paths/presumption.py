@@ -51,8 +51,11 @@ def anchored(case: Case, path: str) -> bool:
 
 def firm(case: Case, mention: Mention) -> bool:
     """Whether the packet surely means a file of this repository, and not one that some program reads or writes."""
-    if mention.stance.listed or case.packet.native:
+    if case.packet.native:
         return True
+    if mention.stance.listed:
+        # A list of reading calls a document by a short name, such as "Phase 4 CONTEXT.md".
+        return bool(mention.stance.action or mention.token.attached or "/" in mention.path or is_source(mention.path))
     block = mention.sentence.block
     if is_test(mention.path) and re.fullmatch(r"In \S+:", mention.sentence.text.strip()):
         return False  # the test below may be the file's first

@@ -14,6 +14,7 @@ from predispatch.core.secrets import is_secret_file, mask
 from predispatch.core.text import clip, composed
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.elsewhere import cites_other_code, other_repository
 from predispatch.rules.paths.mentioned import earlier_changes
 
 _ELISION = lazy(r"\.\.\.|…")
@@ -41,7 +42,9 @@ def _pieces(claim: QuoteClaim) -> list[str]:
         return [claim.text]
     lines = claim.text.split("\n")
     code = [_COMMENT.sub("", line) for line in lines]
-    pieces = (piece.strip() for line in (code if "".join(code).strip() else lines) for piece in _ELISION.split(line))
+    if not "".join(code).strip():  # all comments, or else code that is shown commented out
+        code = [line.strip().lstrip("#/") for line in lines]
+    pieces = (piece.strip() for line in code for piece in _ELISION.split(line))
     return [piece for piece in pieces if len(re.sub(r"\W", "", piece)) > 2]
 
 
@@ -76,8 +79,13 @@ def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
         *filter(None, [other]),
         fix="Quote the file as it is now.",
         # A quote that is mostly right still finds its place. One found elsewhere may be about that other file.
-        blocking=len(lost) * 2 > len(pieces) and (other is None or case.packet.native),
+        blocking=len(lost) * 2 > len(pieces) and (case.packet.native or not (other or _may_be_anothers(case, path))),
     )
+
+
+def _may_be_anothers(case: Case, path: str) -> bool:
+    written_in_full = any(each.token.text == path for each in case.reading.mentions)
+    return not written_in_full and bool(other_repository(case) or cites_other_code(case))
 
 
 def _written_above(case: Case, claim: QuoteClaim, absent: list[str]) -> bool:

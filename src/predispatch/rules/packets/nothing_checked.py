@@ -1,0 +1,70 @@
+"""Something in a file could be checked. Before it is said that nothing could, what it names in passing is looked up."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from predispatch.claims.file_names import has_file_name, is_source
+from predispatch.claims.kinds import PathClaim
+from predispatch.claims.names.mentions import is_distinct, makes, names_in
+from predispatch.claims.names.use import Use
+from predispatch.core.claim import Claim, Intent
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Ruling, Status, held, unverifiable
+from predispatch.ground.evidence import presence
+from predispatch.packet.model import Packet
+from predispatch.rules.case import Case, Rule
+from predispatch.rules.names import lookup, name_exists, name_is_new
+from predispatch.rules.names.stated import claim_of
+from predispatch.rules.paths import path_exists
+
+_WORD = lazy(r"[\w./-]++")
+_MOST = 20  # names to search for
+
+
+def any_checked(rulings: Iterable[Ruling]) -> bool:
+    return any(ruling.status is not Status.UNVERIFIABLE or ruling.blocking for ruling in rulings)
+
+
+def ruling_on(packet: Packet) -> Ruling:
+    """For the first unfinished task of such a file."""
+    return unverifiable(
+        Claim(subject=packet.source, line=packet.line, quote=packet.title),
+        "Nothing in this file could be checked against the repository, so a pass would mean nothing.",
+        fix="Name the files that the task reads, edits and creates.",
+        blocking=True,
+    )
+
+
+def _paths_in_code(case: Case) -> Iterator[Ruling]:
+    seen = set()
+    for snippet in case.reading.snippets:
+        for line, text in enumerate(snippet.text.split("\n"), snippet.line):
+            for path in _WORD.findall(text) if "/" in text else ():
+                if "/" in path and path not in seen and has_file_name(path) and case.before.is_file(path):
+                    seen.add(path)
+                    claim = PathClaim(subject=path, line=line, quote=path, intent=Intent.MENTIONED)
+                    yield held(claim, f"`{path}` exists.", presence(case.before, path))
+
+
+def _names_in_passing(case: Case) -> Iterator[Ruling]:
+    said = (each for each in names_in(case.reading) if each.use not in (Use.EXAMPLE, Use.ABSENT, Use.NEW))
+    plainly_code = {each.name: each for each in said if is_distinct(each) and (each.token.quoted or each.token.called)}
+    for name, named in list(plainly_code.items())[:_MOST]:
+        hits = (hit for hit in lookup.sightings(case, name) if is_source(hit.path))
+        if not makes(named) and (hit := next((each for each in hits if lookup.declares(name, each.excerpt)), None)):
+            yield held(claim_of(named), f"`{hit.path}` defines `{name}`.", hit)
+
+
+def _new_names(case: Case) -> Iterator[Ruling]:
+    new = {each.name: each for each in names_in(case.reading) if each.use is Use.NEW and is_distinct(each)}
+    for name, named in list(new.items())[:_MOST]:
+        if not lookup.sightings(case, name) and not lookup.unsearched(case.tree):
+            yield held(claim_of(named), f"The repository does not define `{name}` yet.", lookup.not_found(name))
+
+
+# These only ever hold: a packet that does not lean on a thing is not wrong for its absence.
+LAST_RESORTS: tuple[Rule, ...] = (
+    replace(path_exists.RULE, check=_paths_in_code),
+    replace(name_exists.RULE, check=_names_in_passing),
+    replace(name_is_new.RULE, check=_new_names),
+)
