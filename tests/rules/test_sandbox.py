@@ -73,6 +73,18 @@ def test_a_command_that_cannot_finish_is_unverifiable(repo, monkeypatch, command
     assert reason in found["reason"]
 
 
+@pytest.mark.parametrize(("mebibytes", "status"), [(8, "held"), (256, "unverifiable")])
+def test_memory_is_limited(repo, monkeypatch, mebibytes, status):
+    monkeypatch.setattr(sandbox, "MEMORY_BYTES", 128 * 2**20)
+    found = ran(repo, f"python -c 'bytearray({mebibytes} * 2**20)' > /dev/null")
+    assert found["status"] == status
+    assert ("out of memory" in found["reason"]) is (status == "unverifiable")
+
+
+def test_only_scratch_folders_take_files(repo):
+    assert ran(repo, "touch /tmp/a /dev/shm/a && ! touch /dev/a")["status"] == "held"
+
+
 @pytest.mark.parametrize(("program", "reason"), [(None, "install bubblewrap"), ("/bin/false", "cannot start")])
 def test_with_no_sandbox_nothing_is_run(repo, monkeypatch, program, reason):
     which = shutil.which

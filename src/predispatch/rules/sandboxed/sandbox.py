@@ -1,6 +1,7 @@
-"""Running a command under bubblewrap: read-only, with no network, and with limits on time and output."""
+"""Running a command under bubblewrap: read-only, with no network, and with limits on time, memory and output."""
 
 import os
+import re
 import selectors
 import shutil
 import subprocess
@@ -10,17 +11,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 
 SECONDS = 60.0
 OUTPUT_BYTES = 64 * 2**10
 SCRATCH_BYTES = 256 * 2**20
+MEMORY_BYTES = 4 * 2**30
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _ETC = ("alternatives", "ld.so.cache", "ld.so.conf", "ld.so.conf.d", "localtime", "passwd", "group")
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 # Says that the sandbox was set up, so that bubblewrap's own failure is never taken for the command's.
 _STARTED = b"started\n"
+_NO_MEMORY = lazy(
+    r"MemoryError|out of memory|cannot allocate|memory exhausted|allocation (?:of \d++ bytes )?failed", re.I
+)
 
 
 @frozen
@@ -45,18 +51,24 @@ class Sandbox:
         path = [str(self.root / each / (".bin" if each.endswith("node_modules") else "bin")) for each in own]
         path += _program_folders()
         environment = {"PATH": os.pathsep.join(path), "HOME": "/tmp", "LANG": "C.UTF-8", "NO_COLOR": "1", "CI": "1"}
-        start = ("/bin/sh", "-c", f'echo {_STARTED.decode().strip()}; exec "$@"', "sh")
+        # A limit on address space would stop Node and Go, which reserve far more than they use. This one is on data.
+        limit = f"ulimit -d {MEMORY_BYTES // 2**10} 2>/dev/null"
+        start = ("/bin/sh", "-c", f'{limit}; echo {_STARTED.decode().strip()}; exec "$@"', "sh")
         arguments = [*_ISOLATION, *self._mounts(program), "--chdir", str(self.root / folder), "--", *start, *command]
         status, output = _capture([program, *arguments], environment)
         if not output.startswith(_STARTED):
             raise OutOfReach(f"the sandbox cannot start here: {output.decode(errors='replace').strip()[:200]}")
-        return Outcome(status, output.removeprefix(_STARTED).decode(errors="replace"))
+        text = output.removeprefix(_STARTED).decode(errors="replace")
+        if status != 0 and _NO_MEMORY.search(text):
+            raise OutOfReach(f"it ran out of memory, of which a process may have {MEMORY_BYTES / 2**30:g} GiB")
+        return Outcome(status, text)
 
     def _mounts(self, program: str) -> Iterator[str]:
         yield from ("--proc", "/proc", "--dev", "/dev")
-        if b"--size" in subprocess.run([program, "--help"], capture_output=True, check=False).stdout:
-            yield from ("--size", str(SCRATCH_BYTES))
-        yield from ("--tmpfs", "/tmp")
+        sized = b"--size" in subprocess.run([program, "--help"], capture_output=True, check=False).stdout
+        for scratch in ("/tmp", "/dev/shm"):
+            yield from (*(("--size", str(SCRATCH_BYTES)) if sized else ()), "--tmpfs", scratch)
+        yield from ("--remount-ro", "/dev")  # it is in memory too, and takes no size
         installed = [self.root / each for each in self.installed]
         tools = [*map(Path, _program_folders()), *(each / "bin" for each in installed)]
         shown = [
