@@ -125,6 +125,8 @@ def _wholes(clause: Clause) -> Iterator[Readings]:
         rf"{subject}(?: is|:) {_A}(?:(?:bare|plain|flat|json|{_TOP}) )*(?P<top>array|object)\b",
         rf"{subject}(?: is|:| holds| contains) {_A}(?:(?:bare|plain|flat|json|{_TOP}) )+(?P<top>array|list|object"
         rf"|dict|mapping)\b(?!.*\b(?:under|inside|per line)\b)",
+        rf"{FILE}(?:,| [-–—]| ?\() ?an? (?:(?:bare|plain|flat|json|{_TOP}) )*"
+        r"(?P<top>array|(?<!an )object|(?<!a )list)\b(?!.*\b(?:under|inside|per line)\b)",
         r"\b(?P<top>no|without an?) (?:envelope|wrapper)\b",
         r"\b(?:in|inside|has|with) an? (?:\w+ )?(?P<top>envelope)\b",
     ):

@@ -99,7 +99,7 @@ def rule_on(case: Case, claim: C, judge: Judge[C]) -> Ruling | None:
     changes = changer(case, path) or changer(case, getattr(claim, "other", ""))
     if changes and ruling.status is Status.VIOLATED:
         return unverifiable(claim, f"{ruling.reason} But {changes} changes the file, so this may be how it ends up.")
-    return replace(ruling, blocking=False) if _only_inferred(case, claim, path) else ruling
+    return None if _only_inferred(case, claim, path) else ruling
 
 
 def _discreet(ruling: Ruling | None, claim: Claim, real: str) -> Ruling | None:
