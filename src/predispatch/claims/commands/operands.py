@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 from predispatch.claims.commands.programs import INTERPRETERS, JS_TEST_RUNNERS, PACKAGE_MANAGERS
 from predispatch.claims.commands.steps import Call
@@ -25,6 +26,7 @@ _JS_OPTIONS = words("-t -g --grep --testNamePattern --reporter --outputFile --ex
 GREP_OPTIONS = words(
     "-e -f -A -B -C -m -g -t -T --include --exclude --exclude-dir --glob --type --regexp --max-count --context"
 )
+_MAY_TAKE_PATH = lazy(r"--[\w-]{0,60}(?:dir|file|filepath|path|report|json|xml|html|out|output|log|location|config)")
 _LOCK = lazy(r"[.-]lockb?\b|go\.sum$")  # made by the tools
 _GO_OPTIONS = words("-o -run -tags -bench -coverprofile -coverpkg -ldflags -timeout -count -skip -C -cpuprofile")
 
@@ -70,7 +72,7 @@ def operands_of(call: Call) -> list[Operand]:
 def _operands(call: Call) -> Iterator[Operand]:
     program, *rest = tool_words(call)
     if read := pytest_arguments(call):
-        for path, *names in (each.partition("[")[0].split("::") for each in read.operands):
+        for path, *names in (each.partition("[")[0].split("::") for each in _not_values(read, rest)):
             yield from [Operand(path, Use.RUN, tuple(names))] if _is_path(path) else ()
     elif read := go_arguments(call):
         packages = (each.removesuffix("...").rstrip("/") for each in read.operands if each.startswith("./"))
@@ -78,7 +80,8 @@ def _operands(call: Call) -> Iterator[Operand]:
     elif program in JS_TEST_RUNNERS | PACKAGE_MANAGERS:
         yield from _javascript(rest)
     elif program in _LINTERS:
-        yield from (Operand(each, Use.RUN) for each in arguments(rest, _LINTER_OPTIONS).operands if _is_path(each))
+        paths = _not_values(arguments(rest, _LINTER_OPTIONS), rest)
+        yield from (Operand(each, Use.RUN) for each in paths if _is_path(each))
     elif program in INTERPRETERS or program in ("source", "."):
         read = arguments(rest, words("-c -e -p -m -r --import --require --loader --eval"), stop="--test" not in rest)
         scripts = () if read.has("-c", "-e", "-p", "-m", "--eval") else read.operands
@@ -87,6 +90,12 @@ def _operands(call: Call) -> Iterator[Operand]:
         yield from [Operand(program, Use.RUN)] if is_source(program) else ()
     else:
         yield from _others(program, rest)
+
+
+def _not_values(read: Arguments, given: Sequence[str]) -> list[str]:
+    """Plugins bring options that we do not know, such as `--alluredir reports/`. What follows one may be its value."""
+    values = {word for option, word in pairwise(given) if _MAY_TAKE_PATH.fullmatch(option)}
+    return [each for each in read.operands if each not in values or is_source(each.partition("::")[0])]
 
 
 def _is_path(word: str) -> bool:

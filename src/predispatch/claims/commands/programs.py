@@ -19,7 +19,7 @@ BUILTINS = words("cd pushd popd echo printf true false : test [ export set unset
 _BUILDERS = words("cargo go swift dotnet mvn gradle ./gradlew ./mvnw mix xcodebuild flutter dart zig")
 _OTHERS = words(
     "cd uv uvx poetry pdm pipenv hatch pip pip3 npx bunx git gh docker docker-compose curl mkdir chmod export source "
-    "env timeout bundle alembic uvicorn sed awk cp mv rm touch"
+    "env timeout bundle alembic uvicorn sed awk cp mv rm touch turbo"
 )
 KNOWN = PACKAGE_MANAGERS | TASK_RUNNERS | INTERPRETERS | CHECKERS | INSPECTORS | _BUILDERS | _OTHERS
 

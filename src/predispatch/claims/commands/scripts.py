@@ -27,6 +27,7 @@ _PROSE = lazy(
 )
 _QUOTED = lazy(r""""[^"]*+"|'[^']*+'|#.*""")
 _FROM_PYTHON = lazy(r"""(?:sys\.executable|["']python3?["']),\s*+["']-m["'],\s*+["']([\w.]++)["']""")
+_IN_FOLDER = lazy(r" \(?(?:in|from|inside) (?:the )?(?=`|[\w./-]*/)`?([\w./-]*[\w/])")
 _STEP = lazy(r"\W*+step \d", re.I)
 _ALONE = words("pytest make tox nox mypy tsc")
 _TERMINALS = ("shell", "shell-session", "shellscript", "terminal")
@@ -44,6 +45,12 @@ class Script:
     embedded: bool = False  # run by the packet's code rather than by its worker
     step: str = ""  # the "Step 2: ..." line that it comes under
     following: Block | None = None
+    folder: str = ""  # where its sentence says to run it
+
+    @property
+    def delimited(self) -> bool:
+        """Whether backticks, a fence or a tag show where it ends."""
+        return self.sentence is not None or self.block.shape is Shape.FENCE or self.block.tags[:1] == ("automated",)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -164,4 +171,5 @@ def _inline(sentence: Sentence) -> Iterator[Script]:
         if re.search(r""" -[ce] ["']\s*\n""", sentence.text[start:end]):
             shown = True  # a program whose line ends and indentation are lost
         text = text.replace("\\|", "|") if sentence.block.shape is Shape.ROW else text
-        yield Script(text, sentence.line_at(start), sentence.block, before, after, sentence, shown)
+        folder = told[1] if (told := _IN_FOLDER.match(sentence.text, end)) else ""
+        yield Script(text, sentence.line_at(start), sentence.block, before, after, sentence, shown, folder=folder)

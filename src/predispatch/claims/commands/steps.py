@@ -13,6 +13,7 @@ from predispatch.core.records import frozen
 from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 from predispatch.ground.footprint import unrecorded
+from predispatch.ground.toolchain.documents import join
 from predispatch.ground.view import Ground
 from predispatch.syntax.shell import Command, Form, Statement, statements
 from predispatch.syntax.shell_words import Arguments, launched, program_name
@@ -76,6 +77,8 @@ def _steps(reading: Reading) -> Iterator[Step]:
 
 def steps_of(script: Script, ground: Ground, bearings: Bearings) -> Iterator[Step]:
     shell = _Shell(ground, bearings, script.line)
+    if script.folder and ground.is_folder(told := join("", script.folder)):
+        shell.here = Folder(told, entered=True)
     for statement in statements(script.text):
         start = shell.here
         calls = tuple(shell.calls(statement.commands, guarded=False))

@@ -9,11 +9,19 @@ from predispatch.ground.view import Ground
 MANIFEST = "package.json"
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 LOCKS = ("package-lock.json", *_LOCKS)
+TURBO = ("turbo.json", "turbo.jsonc")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 def scripts(ground: Ground, path: str) -> Listing:
     return keyed(ground, path, list(section(document(ground, path), "scripts")), "scripts")
+
+
+def turbo_tasks(ground: Ground, path: str) -> Listing:
+    """`web#build` declares `build` for one package. Before version 2, the tasks were called the pipeline."""
+    read = document(ground, path)
+    under = "tasks" if "tasks" in read else "pipeline"
+    return keyed(ground, path, [name.rpartition("#")[2] for name in section(read, under)], under)
 
 
 def dependencies(ground: Ground, path: str) -> Listing:

@@ -11,8 +11,6 @@ from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
 
-_NOT_DOCS = (".", ":!*.md", ":!*.mdx", ":!*.rst", ":!.predispatch")
-
 Manifests = list[tuple[Ecosystem, list[str]]]
 
 
@@ -46,7 +44,7 @@ def rule_called(case: Case, claim: DependencyClaim) -> Ruling:
     system, paths = manifests[0]
     other = _declaration(case, name, _manifests(case)) if claim.manifest else None
     # "Already installed" is said of transitive packages, of programs and of the project's own modules too.
-    seen = [] if claim.declared or other else case.tree.search(name, *_NOT_DOCS, word=True)
+    seen = [] if claim.declared or other else case.tree.search(name, *declarations.NOT_DOCS, word=True)
     if not claim.declared and (seen or name in sys.stdlib_module_names or case.after.named(name)):
         return unverifiable(claim, f"No manifest declares `{name}`, but it may be there in some other way.", *seen[:1])
     return violated(
@@ -68,7 +66,7 @@ def rule_tool(case: Case, tool: Tool) -> Ruling | None:
     manifests = _manifests(case)
     if settled := _settled(case, claim, manifests):
         return settled
-    if case.tree.search(name, *_NOT_DOCS) or speaking_of(before_and_own(case), f"def {name}("):
+    if case.tree.search(name, *declarations.NOT_DOCS) or speaking_of(before_and_own(case), f"def {name}("):
         return None
     above = [(system, path) for system, paths in manifests for path in paths]
     above = [each for each in above if tool.path.startswith(posixpath.dirname(each[1]))]

@@ -18,6 +18,7 @@ from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.toolchain.additions import Addition, added_by, spelled
 from predispatch.rules.toolchain.plan_text import before_and_own, remembered, text_of, who_adds
 
+NOT_DOCS = (".", ":!*.md", ":!*.mdx", ":!*.rst", ":!.predispatch")
 _NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyproject|cargo\.toml|go\.mod"
 _INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
 _WORD = lazy(r"@?[a-z][\w./@-]*+")

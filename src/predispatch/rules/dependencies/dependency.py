@@ -1,5 +1,6 @@
 """A package that is imported, or called a dependency, is declared in the right manifest or added by a step."""
 
+import posixpath
 from collections.abc import Iterator
 
 from predispatch.claims.commands.kinds import DependencyClaim
@@ -13,11 +14,15 @@ from predispatch.rules.code.site import Site, sites
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.build_backend import rule_backends
 from predispatch.rules.dependencies.called_dependency import rule_called, rule_tool
+from predispatch.rules.dependencies.crates import crates_in_paths
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.dependencies.plugins import rule_fixtures, rule_options
 from predispatch.rules.order import needs_first
 from predispatch.rules.toolchain.additions import added_by
 from predispatch.rules.toolchain.plan_text import afterwards, who_adds
+from predispatch.rules.toolchain.sites import rule_on
 from predispatch.syntax.expressions import Import
+from predispatch.syntax.languages import language_of
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -25,14 +30,20 @@ def check(case: Case) -> Iterator[Ruling]:
         yield rule_called(case, claim)
     yield from filter(None, (rule_tool(case, each) for each in case.found(find_tools)))
     yield from rule_backends(case)
+    yield from rule_on(case, rule_options)
     seen: set[tuple[str, str | None]] = set()
     for site in sites(case):
-        system = ECOSYSTEMS[site.unit.facts.language]
-        for imported in site.unit.facts.imports:
+        language = site.unit.facts.language
+        system = ECOSYSTEMS[language]
+        for imported in (*site.unit.facts.imports, *(crates_in_paths(site) if language == "rust" else ())):
             package = system.package(imported.module)
             if package and (package, site.unit.path) not in seen and _is_third_party(site, imported, package):
                 seen.add((package, site.unit.path))
                 yield _imported(site, system, imported, package)
+        for ruling in filter(None, rule_fixtures(site) if language == "python" else ()):
+            if (ruling.subject, None) not in seen:
+                seen.add((ruling.subject, None))
+                yield ruling
 
 
 def _is_third_party(site: Site, imported: Import, package: str) -> bool:
@@ -75,10 +86,7 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
     if not other and (brought := declarations.indirect(case, system, package, own)):
         return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
     # Installed packages are often shared across a repository, so another manifest's may do by luck.
-    blocking = path is not None and not case.reading.shared and not (other and system.inherits)
-    # What a plan adds to a Python project brings packages along that no lock file shows yet.
-    if system is ECOSYSTEMS["python"] and not case.packet.native and any(map(case.after.changes, own)):
-        blocking = False
+    blocking = not (other and system.inherits) and _is_certain(site, system, package, own)
     if later := added_by(afterwards(case), declarations.addition(system, package, own)):
         fix, edits = needs_first(case, later[0].packet.key)
         reason += f". Only {who_adds(case, later[0])} adds it, and nothing puts that first."
@@ -90,6 +98,21 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         *filter(None, [other]),
         fix=f"Add a step that declares it in `{own[0]}`, or use what the project has.",
         blocking=blocking,
+    )
+
+
+def _is_certain(site: Site, system: Ecosystem, package: str, own: list[str]) -> bool:
+    case, path = site.case, site.unit.path
+    if path is None or case.reading.shared:
+        return False
+    if system is ECOSYSTEMS["python"]:  # what a plan adds brings packages along that no lock file shows yet
+        return case.packet.native or not any(map(case.after.changes, own))
+    if posixpath.basename(path) in f"{site.snippet.lead} {site.lines[0]}":
+        return True
+    # Nothing by the code names its file, so it may be meant for another package that the task changes.
+    alike = (each for each in case.reading.changed_paths if language_of(each) == site.unit.facts.language)
+    return not any(
+        declarations.declaration(case, system, package, _own_manifests(case, system, each)) for each in alike
     )
 
 

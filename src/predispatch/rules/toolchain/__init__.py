@@ -4,6 +4,7 @@ from predispatch.rules.toolchain import (
     check_can_fail,
     command_file,
     command_folder,
+    command_option,
     command_program,
     command_target,
     command_test,
@@ -14,6 +15,7 @@ RULES = (
     command_file.RULE,
     command_test.RULE,
     command_target.RULE,
+    command_option.RULE,
     command_program.RULE,
     check_can_fail.RULE,
 )

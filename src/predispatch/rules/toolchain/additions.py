@@ -1,5 +1,6 @@
 """Whether a packet, or one that comes before it, says that it adds a name to a manifest."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 from predispatch.claims import cues
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, plain
-from predispatch.core.change import Role
+from predispatch.core.change import Role, Snippet
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Excerpt
@@ -62,7 +63,7 @@ def _signs(reading: Reading, addition: Addition) -> Iterator[Excerpt]:
     for snippet in (each for each in (*reading.snippets, *planted) if each.role is not Role.OLD):
         if fence_dialect(snippet.language, snippet.path) and snippet.path not in addition.manifests:
             continue  # code uses names, and does not declare them
-        if addition.only_there and snippet.path and not edits:
+        if addition.only_there and _is_for_another(reading, snippet, addition.manifests, edits):
             continue
         for at, line in enumerate(snippet.text.replace("\\\n", " \0").split("\n"), snippet.line):
             if shown.search(line[:1000]):
@@ -74,6 +75,17 @@ def _signs(reading: Reading, addition: Addition) -> Iterator[Excerpt]:
         pieces = (sentence.text[:1000], *(each.text for each in sentence.spans if each.text != found[0]))
         if any(map(shown.search, pieces)) or _says_so(sentence, found, addition, edits):
             yield Excerpt(reading.packet.source, sentence.line_at(found.start()), sentence.quote)
+
+
+def _is_for_another(reading: Reading, snippet: Snippet, manifests: tuple[str, ...], edits: bool) -> bool:
+    """Whether a code block is surely meant for some other manifest than these."""
+    whole = any(each.path in manifests and "[package]" in each.text for each in reading.snippets)
+    if whole and "[workspace" in snippet.text and "[dependencies]" not in snippet.text:
+        return True
+    # "Add to Cargo.toml for tide-core" names a manifest by its package's folder.
+    folders = {posixpath.basename(posixpath.dirname(each)) for each in manifests}
+    named = not folders.isdisjoint(re.findall(r"[\w-]+", snippet.lead))
+    return snippet.path not in (None, *manifests) and not named and (whole or not edits)
 
 
 def _said_to_be_there(sentence: Sentence, found: re.Match[str]) -> bool:

@@ -34,7 +34,19 @@ class Catalogue:
     def everywhere(self, ground: Ground) -> list[str]:
         return [path for name in self.files for path in own_files(ground, name)]
 
-    def nearest(self, ground: Ground, folder: str) -> str | None:
+    def homes(self, ground: Ground, target: Target, folder: str) -> list[str] | None:
+        """The manifests that the tool would look in. None where the package that it is asked of is not there."""
+        if target.sort in ("workspace", "crate") or target.package == "*":
+            return self.everywhere(ground)
+        if target.package and self.members:
+            named = self.members(ground)
+            fits = [path for name, path in named.items() if target.package in (name, name.rpartition("/")[2])]
+            return fits or [path for name in self.files if ground.is_file(path := join(target.package, name))] or None
+        if target.file:
+            return [path] if ground.is_file(path := join(folder, target.file)) else []
+        return [found] if (found := self._nearest(ground, folder)) else []
+
+    def _nearest(self, ground: Ground, folder: str) -> str | None:
         folders = (folder, *parents(folder)) if self.upward else (folder,)
         return next((path for each in folders for name in self.files if ground.is_file(path := join(each, name))), None)
 
@@ -100,6 +112,7 @@ CATALOGUES = {
     "task": Catalogue(
         "task", runners.FILES["task"], partial(runners.targets, "task"), _RULE, r"target|taskfile|` task\b"
     ),
+    "turbo": Catalogue("task", node.TURBO, node.turbo_tasks, r"""["'#]NAME["']\s*:\s*\{""", r"turbo|pipeline"),
     "crate": _CRATE,
     "feature": replace(_CRATE, noun="feature", listing=cargo.features, shown=r"^\s*NAME\s*=", nouns="feature"),
     **{

@@ -9,6 +9,7 @@ from predispatch.claims.commands.operands import Operand, Use, operands_of
 from predispatch.claims.commands.places import find_operand, start_of
 from predispatch.claims.commands.steps import find_steps
 from predispatch.claims.file_names import is_source, is_test
+from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
@@ -18,10 +19,11 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.likely import likely_path
 from predispatch.rules.paths.mentioned import out_of_reach, promise
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
+from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of, text_of
 from predispatch.rules.toolchain.sites import Site, rule_on
 
 _WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
+_TEST_FIRST = lazy(r"\b(?:write|add) (?:the |an? )?failing ")
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
 
@@ -118,7 +120,14 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
         return "the task shows tests without naming their file"
     if site.step.purpose.fails and is_test(path) and not any(is_test(each.path) for each in case.reading.changes):
         return "the task may mean to write its failing test there"
+    if is_test(path) and any(map(_writes_test_somewhere, readings)):
+        return "a task that runs it writes a failing test without naming its file"
     return None
+
+
+def _writes_test_somewhere(reading: Reading) -> bool:
+    writes = not reading.shared and _TEST_FIRST.search(text_of(reading)) is not None
+    return writes and not any(is_test(each.path) for each in reading.changes)
 
 
 def _designed(case: Case, path: str) -> str | None:

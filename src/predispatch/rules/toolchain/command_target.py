@@ -20,7 +20,7 @@ from predispatch.rules.order import needs_first
 from predispatch.rules.toolchain.additions import added_by
 from predispatch.rules.toolchain.catalogues import CATALOGUES, Catalogue
 from predispatch.rules.toolchain.modules import rule_module
-from predispatch.rules.toolchain.plan_text import afterwards, before_and_own, text_of, who_adds
+from predispatch.rules.toolchain.plan_text import afterwards, before_and_own, speaking_of, text_of, who_adds
 from predispatch.rules.toolchain.sites import Site, rule_on, stated_sites
 from predispatch.syntax.shell_words import is_literal
 
@@ -49,7 +49,7 @@ def _judge(site: Site, target: Target) -> Ruling | None:
     if target.sort == "module":
         return rule_module(site, target.name, folder)
     catalogue, claim = CATALOGUES[target.sort], site.claim(_subject(site, target))
-    homes = _homes(site.case, catalogue, target, folder)
+    homes = catalogue.homes(site.case.after, target, folder)
     if homes is None:
         return None  # the package is what is wrong, and has its own ruling
     listings = [_listing(site.case, catalogue, path) for path in homes]
@@ -69,20 +69,6 @@ def _subject(site: Site, target: Target) -> str:
     """A script's name alone, such as `dev`, would say too little."""
     whole = f"{site.call.program} run {target.name}"
     return whole if target.sort == "script" and whole in site.call.command.text else target.name
-
-
-def _homes(case: Case, catalogue: Catalogue, target: Target, folder: str) -> list[str] | None:
-    """The manifests that the tool would look in."""
-    ground = case.after
-    if target.sort in ("workspace", "crate") or target.package == "*":
-        return catalogue.everywhere(ground)
-    if target.package and catalogue.members:
-        named = catalogue.members(ground)
-        fits = [path for name, path in named.items() if target.package in (name, name.rpartition("/")[2])]
-        return fits or [path for name in catalogue.files if ground.is_file(path := join(target.package, name))] or None
-    if target.file:
-        return [path] if ground.is_file(path := join(folder, target.file)) else []
-    return [found] if (found := catalogue.nearest(ground, folder)) else []
 
 
 def _listing(case: Case, catalogue: Catalogue, path: str) -> Listing:
@@ -120,6 +106,8 @@ def _doubt(site: Site, catalogue: Catalogue, target: Target, listings: list[List
     readings = before_and_own(case)
     if not any(map(case.tree.is_file, homes)) and any(_SCAFFOLDS.search(text_of(each)) for each in readings):
         return "the plan scaffolds a project"
+    if not homes and not case.packet.native and any(speaking_of(readings, f"── {name}") for name in catalogue.files):
+        return "the plan lays out a manifest that is still to be made"
     for change in (each for path in homes for each in case.after.changes(path) if not each.snippets):
         if re.search(rf"\b{catalogue.noun}s\b", change.quote, re.I):
             return f"the plan changes the {catalogue.noun}s of `{change.path}` without naming them"
