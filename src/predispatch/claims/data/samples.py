@@ -23,7 +23,7 @@ from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
 from predispatch.ground.data.cells import Sort, sort_of
 from predispatch.ground.data.delimited import find_separator, sample_rows
-from predispatch.ground.data.document import parse_document
+from predispatch.ground.data.document import parse_data
 from predispatch.ground.data.formats import Format, format_of
 from predispatch.ground.data.header import find_header
 from predispatch.packet.block import Block
@@ -81,7 +81,7 @@ def _as_json(text: str, language: str) -> str:
         return (
             ""
             if aliased
-            else json.dumps(parse_document(whole, Format.TOML if language == "toml" else Format.YAML), default=str)
+            else json.dumps(parse_data(whole, Format.TOML if language == "toml" else Format.YAML), default=str)
         )
     except (ValueError, TypeError, RecursionError):
         return ""

@@ -50,16 +50,12 @@ def split_rows(lines: Iterable[str], separator: str | None, path: str) -> Iterat
             cells = list(map(strip, raw))
             if any(cells):
                 if reader.line_num > line and raw[-1].endswith("\n") and raw[-1].count(separator or "\x1f") > 1:
-                    _refuse_unclosed(raw, path, line)
+                    # The csv module lets an unclosed quote swallow the rest of the file, as one cell.
+                    raise Ambiguous(f"`{path}` has a quote on line {line} that is never closed, in column {len(raw)}")
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise Ambiguous(f"`{path}` has a quote on line {line} that is never closed") from None
-
-
-def _refuse_unclosed(raw: list[str], path: str, line: int) -> None:
-    """The csv module lets an unclosed quote swallow the rest of the file, as one cell."""
-    raise Ambiguous(f"`{path}` has a quote on line {line} that is never closed, in column {len(raw)}")
 
 
 def sample_rows(lines: list[str], separator: str | None) -> list[Row]:

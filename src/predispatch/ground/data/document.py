@@ -88,15 +88,15 @@ def _load(ground: Ground, path: str) -> object:
                 raise OutOfReach(f"`{path}` is too large: {kind} is parsed up to {DOCUMENT_BYTES // 2**20} MiB")
         text = data.decode(encoding(ground, path).codec, "replace").replace("\r\n", "\n").replace("\r", "\n")
         try:
-            return parse_document(text, kind)
+            return parse_data(text, kind)
         except ValueError as error:
             raise Ambiguous(f"`{path}` is not valid {kind}: {' '.join(str(error).split())}") from None
 
     kind = format_of(path)
-    return ground.memo(("document", path), parse)
+    return ground.memo(("data document", path), parse)
 
 
-def parse_document(text: str, kind: Format | None) -> object:
+def parse_data(text: str, kind: Format | None) -> object:
     """Raises ValueError for text that is not valid."""
     return load_toml(text) if kind is Format.TOML else _yaml(text) if kind is Format.YAML else _json(text)
 

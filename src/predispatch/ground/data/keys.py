@@ -1,5 +1,6 @@
 """Questions about keys. They are sorted in a scratch database that spills to disk, so memory stays flat."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from math import prod
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 from predispatch.core.errors import OutOfReach
 from predispatch.core.records import frozen
 from predispatch.core.text import composed
+from predispatch.ground.data.survey import Column, Survey, survey
 from predispatch.ground.data.table import Table
 
 if TYPE_CHECKING:
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 Key = tuple[str, ...]
 Keyed = tuple[Table, Sequence[int]]  # a table, and the places of its key's columns
 
+# Looking for a key takes a pass for each guess, which is not worth it on a larger table.
+KEY_SEARCH_ROWS = 200_000
 _SHOWN = 6
 
 
@@ -75,6 +79,30 @@ def grid(table: Table, places: Sequence[int]) -> Grid:
         every = " CROSS JOIN ".join(axes)
         gaps = database.execute(f"SELECT {key} FROM {every} LEFT JOIN t0 USING ({key}) WHERE line IS NULL LIMIT 3")
         return Grid(tuple(_count(database, axis) for axis in axes), _count(database, "t0"), tuple(gaps))
+
+
+def find_key(table: Table, start: tuple[int, ...] = ()) -> list[int]:
+    """The fewest leading columns, after those in `start`, that tell all rows apart. A measure is never one of them."""
+    found = survey(table)
+    key, distinct = list(start), repeats(table, start).distinct if start else 0
+    for at, column in enumerate(found.columns[:8]):
+        if at in key or column.type in ("decimal", "number", "empty") or _is_count(column, found, at):
+            continue
+        if distinct == found.rows:
+            break
+        if (now := repeats(table, [*key, at]).distinct) > max(distinct, 1):
+            key, distinct = [*key, at], now
+    return key if found.rows > 1 and distinct == found.rows else []
+
+
+def _is_count(column: Column, found: Survey, at: int) -> bool:
+    dated = re.search(r"(?i)year|month|week|day|period|age|code|(?<![a-z])id$", column.name)
+    return (
+        at > 0
+        and column.numeric
+        and not dated
+        and (at == len(found.columns) - 1 or column.values is None or len(column.values) * 2 > found.rows)
+    )
 
 
 def _count(database: "Connection", source: str) -> int:

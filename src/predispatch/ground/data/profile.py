@@ -1,6 +1,5 @@
 """All that is measured about one data file, ready to print as JSON."""
 
-import re
 from collections import Counter
 from typing import Any
 
@@ -9,18 +8,16 @@ from predispatch.core.text import clip
 from predispatch.ground.data.cells import Sort
 from predispatch.ground.data.document import shape_of
 from predispatch.ground.data.formats import BINARY, DOCUMENTS, Format, format_of
-from predispatch.ground.data.keys import grid, repeats
+from predispatch.ground.data.keys import KEY_SEARCH_ROWS, find_key, grid
 from predispatch.ground.data.readers import tables_of
 from predispatch.ground.data.shape import Shape, spelled
 from predispatch.ground.data.stream import encoding
-from predispatch.ground.data.survey import Column, Survey, survey
+from predispatch.ground.data.survey import Column, survey
 from predispatch.ground.data.table import Table
 from predispatch.ground.view import Ground
 
 _LISTED_VALUES = 12
 _LISTED_KEYS = 200
-# Looking for a key takes a pass for each guess, which is not worth it on a larger table.
-KEY_SEARCH_ROWS = 200_000
 
 
 def profile_data(ground: Ground, path: str) -> dict[str, Any]:
@@ -68,30 +65,6 @@ def _table(table: Table) -> dict[str, Any]:
         "missing_combinations": grid(table, key).missing if len(key) > 1 else None,
         "columns": [_column(column, is_secret_file(table.path)) for column in found.columns],
     }
-
-
-def find_key(table: Table, start: tuple[int, ...] = ()) -> list[int]:
-    """The fewest leading columns, after those in `start`, that tell all rows apart. A measure is never one of them."""
-    found = survey(table)
-    key, distinct = list(start), repeats(table, start).distinct if start else 0
-    for at, column in enumerate(found.columns[:8]):
-        if at in key or column.type in ("decimal", "number", "empty") or _is_count(column, found, at):
-            continue
-        if distinct == found.rows:
-            break
-        if (now := repeats(table, [*key, at]).distinct) > max(distinct, 1):
-            key, distinct = [*key, at], now
-    return key if found.rows > 1 and distinct == found.rows else []
-
-
-def _is_count(column: Column, found: Survey, at: int) -> bool:
-    dated = re.search(r"(?i)year|month|week|day|period|age|code|(?<![a-z])id$", column.name)
-    return (
-        at > 0
-        and column.numeric
-        and not dated
-        and (at == len(found.columns) - 1 or column.values is None or len(column.values) * 2 > found.rows)
-    )
 
 
 def _column(column: Column, secret: bool) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def _tests(case: Case, claim: TestCountClaim, now: bool) -> Ruling:
     if changes and not now and not planted:
         return unverifiable(claim, f"The plan changes `{path}`, so its tests cannot be counted yet.")
     try:
-        tally = tally_tests(planted.text if planted else case.tree.text(path), path)
+        tally = tally_tests(case.tree, path, planted.text if planted else None)
     except OutOfReach as error:
         return unverifiable(claim, f"{error}.")
     if tally is None:

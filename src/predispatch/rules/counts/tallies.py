@@ -4,6 +4,8 @@ import re
 
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
+from predispatch.ground.view import Ground
+from predispatch.resolve.sources import facts_of
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 from predispatch.syntax.parse import file_facts
@@ -25,11 +27,12 @@ class Tally:
     multiplied: bool
 
 
-def tally_tests(text: str, path: str) -> Tally | None:
+def tally_tests(ground: Ground, path: str, planted: str | None = None) -> Tally | None:
     """None for a language whose tests we do not know."""
-    language = language_of(path)
+    language, text = language_of(path), ground.text(path) if planted is None else planted
     if language == "python":
-        found = (each for _, each in file_facts(text, "python").walk() if each.sort is Sort.FUNCTION)
+        facts = facts_of(ground, path) if planted is None else file_facts(text, "python")
+        found = (each for _, each in facts.walk() if each.sort is Sort.FUNCTION)
         lines = [each.line for each in found if each.name.startswith("test") and "fixture" not in str(each.decorators)]
     elif language in _DEFINITIONS:
         lines = [at for at, line in enumerate(text.split("\n"), 1) if _DEFINITIONS[language].match(line)]

@@ -10,8 +10,7 @@ from predispatch.core.claim import Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Ruling, held, violated
 from predispatch.core.text import words
-from predispatch.ground.data.keys import overlap
-from predispatch.ground.data.profile import find_key
+from predispatch.ground.data.keys import find_key, overlap
 from predispatch.ground.data.readers import tables_of
 from predispatch.ground.data.schema import schemas
 from predispatch.ground.data.survey import survey

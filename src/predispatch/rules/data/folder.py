@@ -23,11 +23,7 @@ from predispatch.rules.paths.presumption import anchored, firm, presumption
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim, *_ in claims_of(case, FolderClaim):
-        folder = (
-            posixpath.normpath(claim.subject).removeprefix(".")
-            if claim.subject in (".", "./")
-            else posixpath.normpath(claim.subject)
-        )
+        folder = "" if claim.subject in (".", "./") else posixpath.normpath(claim.subject)
         if not case.before.is_folder(folder):
             yield from _no_folder(case, claim, folder)
             continue

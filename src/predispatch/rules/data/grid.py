@@ -2,8 +2,7 @@
 
 from predispatch.claims.data.kinds import GridClaim
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
-from predispatch.ground.data.keys import grid
-from predispatch.ground.data.profile import find_key
+from predispatch.ground.data.keys import find_key, grid
 from predispatch.ground.data.survey import survey
 from predispatch.ground.data.table import Table, measured
 from predispatch.rules.case import Case

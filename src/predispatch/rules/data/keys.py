@@ -7,14 +7,14 @@ from predispatch.claims.data.kinds import KeysClaim
 from predispatch.core.claim import Intent
 from predispatch.core.near import did_you_mean
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
-from predispatch.core.text import composed, counted
+from predispatch.core.text import composed
 from predispatch.ground.data.document import shape_of
 from predispatch.ground.data.formats import DOCUMENTS, Format, format_of
 from predispatch.ground.data.shape import ITEM, Shape, Steps, spelled
 from predispatch.ground.data.stream import cite_line, cite_text
 from predispatch.rules.case import Case
 from predispatch.rules.data.judge import file_rule
-from predispatch.rules.data.wording import line_of, listed
+from predispatch.rules.data.wording import line_of, listed, outline
 
 
 def judge(case: Case, claim: KeysClaim, path: str) -> Ruling | None:
@@ -70,21 +70,6 @@ def _partway(root: Shape, key: str) -> str:
         if (shape := root.at(steps[:size])) is not None:
             return f" `{spelled(steps[:size])}` is {outline(shape, 1)}."
     return ""
-
-
-def outline(shape: Shape, depth: int = 0) -> str:
-    """A shape in words, down to its records."""
-    items = shape.children.get(ITEM)
-    if items:
-        return (
-            f"{'an' if depth else 'a bare'} array of {counted(items.types.total(), items.type)}"
-            + f" with {listed(items.keys)}" * bool(items.keys)
-        )
-    if not shape.keys:
-        return f"of the type {shape.type}"
-    inner = [key for key, each in shape.children.items() if ITEM in each.children and each.children[ITEM].keys]
-    holds = f", where `{inner[0]}` is {outline(shape.children[inner[0]], 1)}" if inner and not depth else ""
-    return f"an object with {listed(shape.keys)}{holds}"
 
 
 def _steps(key: str) -> Steps:

@@ -5,7 +5,7 @@ import re
 from predispatch.claims.data.kinds import LayoutClaim
 from predispatch.claims.data.names import column_for, column_like
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
-from predispatch.ground.data.profile import find_key
+from predispatch.ground.data.keys import find_key
 from predispatch.ground.data.survey import Column, survey
 from predispatch.ground.data.table import Table
 from predispatch.rules.case import Case

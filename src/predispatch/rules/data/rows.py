@@ -33,9 +33,8 @@ def judge(case: Case, claim: RowsClaim, table: Table) -> Ruling | None:
     with_header = (
         not claim.column and claim.count == counts[0] + 1 and bool(table.separator) and table.header is not False
     )
-    reason = f"{table.name} has {fact}, not {claim.bound.removeprefix('exactly')} {claim.count:,}.".replace(
-        "not  ", "not "
-    )
+    stated = f"{claim.count:,}" if claim.bound == "exactly" else f"{claim.bound} {claim.count:,}"
+    reason = f"{table.name} has {fact}, not {stated}."
     return violated(
         claim,
         reason + " That count takes in the header." * with_header,

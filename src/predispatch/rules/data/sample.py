@@ -11,8 +11,7 @@ from predispatch.ground.data.shape import ITEM, Shape, spelled
 from predispatch.ground.data.stream import cite_text
 from predispatch.rules.case import Case
 from predispatch.rules.data.judge import file_rule
-from predispatch.rules.data.keys import outline
-from predispatch.rules.data.wording import listed
+from predispatch.rules.data.wording import listed, outline
 
 _MOST_PLACES = 2000
 

@@ -3,8 +3,7 @@
 from predispatch.claims.data.kinds import UniqueClaim
 from predispatch.core.ruling import Ruling, held, violated
 from predispatch.core.text import counted
-from predispatch.ground.data.keys import repeats
-from predispatch.ground.data.profile import KEY_SEARCH_ROWS, find_key
+from predispatch.ground.data.keys import KEY_SEARCH_ROWS, find_key, repeats
 from predispatch.ground.data.table import Table, measured
 from predispatch.rules.case import Case
 from predispatch.rules.data.judge import table_rule

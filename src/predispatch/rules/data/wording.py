@@ -6,7 +6,8 @@ from predispatch.claims.data.kinds import Bound
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Edit
 from predispatch.core.secrets import mask
-from predispatch.core.text import clip
+from predispatch.core.text import clip, counted
+from predispatch.ground.data.shape import ITEM, Shape
 from predispatch.rules.case import Case
 
 # "About 1,000" holds from 800 to 1,250.
@@ -21,6 +22,21 @@ def listed(names: Iterable[str], most: int = 12) -> str:
     every = list(names)
     parts = [*map(shown, every[:most]), *([f"{len(every) - most:,} more"] if len(every) > most else [])]
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) or "none"
+
+
+def outline(shape: Shape, depth: int = 0) -> str:
+    """A shape in words, down to its records."""
+    items = shape.children.get(ITEM)
+    if items:
+        return (
+            f"{'an' if depth else 'a bare'} array of {counted(items.types.total(), items.type)}"
+            + f" with {listed(items.keys)}" * bool(items.keys)
+        )
+    if not shape.keys:
+        return f"of the type {shape.type}"
+    inner = [key for key, each in shape.children.items() if ITEM in each.children and each.children[ITEM].keys]
+    holds = f", where `{inner[0]}` is {outline(shape.children[inner[0]], 1)}" if inner and not depth else ""
+    return f"an object with {listed(shape.keys)}{holds}"
 
 
 def within(real: int, stated: int, bound: Bound) -> bool:
