@@ -13,9 +13,12 @@ from predispatch.claims.sentences import Sentence
 from predispatch.claims.stance import Stance
 from predispatch.core.claim import Intent
 from predispatch.core.records import frozen
+from predispatch.core.text import words
 from predispatch.ground.globs import is_glob
 from predispatch.ground.tree import Kind
 from predispatch.ground.view import Ground
+
+_PRODUCTS = words("node next nuxt nest vue react express three chart moment day d3 p5 alpine")
 
 
 @frozen(eq=False)
@@ -88,7 +91,7 @@ def _is_path(token: Token, ground: Ground) -> bool:
     if text.startswith("/"):
         return has_file_name(text)
     if "/" not in text:
-        is_product = text.endswith(".js") and (text[0].isupper() or text in ("node.js", "next.js", "vue.js"))
+        is_product = text.endswith(".js") and (text[0].isupper() or text.removesuffix(".js") in _PRODUCTS)
         is_module = any(map(ground.is_folder, ground.named(text.replace(".", "/")))) if text[0] != "." else False
         return not (is_product or is_module) or bool(ground.named(text))
     if any(has_file_name(part) and not part.startswith(".") for part in text.split("/")[:-1]):

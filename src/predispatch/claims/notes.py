@@ -18,7 +18,7 @@ from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.patterns import lazy
 
-_NOTE = r"^(?:\([^()]*\) ?)?(?:[(\[:—–|#-]|--|←) ?"
+_NOTE = r"^\*?(?:\([^()]*\) ?)?(?:[(\[:—–|#-]|--|←) ?"
 _NOTES = (
     (
         lazy(
@@ -36,7 +36,7 @@ _NOTES = (
         CREATE,
     ),
     (lazy(r"^(?:new|🆕)$|^🆕"), CREATE),
-    (lazy(rf"{_NOTE}(?:(?:a )?new (?:\w+ )?(?:file|module)|create|(?:moved|renamed|extracted) from)\b"), WRITE),
+    (lazy(rf"{_NOTE}(?:(?:a )?new|add(?=\))|create|(?:moved|renamed|extracted) from)\b"), WRITE),
     (lazy(r"^, (?:a|the) new\b"), WRITE),
     (lazy(r"^(?:needs to|must|should|will|has to) be (?:updated|modified|edited|extended|refactored|changed)\b"), EDIT),
     (lazy(r"^(?:,? which )?(?:will|must|should|needs to|is to) be (?:created|added|written|generated)"), WRITE),
@@ -53,6 +53,11 @@ _NOTES = (
     (lazy(rf"{_NOTE}(?:modify|modified|edit|update|extend)(?: ?[),;\]|]|$)"), EDIT),
     (lazy(r"^\((?:existing|exists|already exists)\b|^(?:already|currently) "), PRESUME),
 )
+# The writer of "create" knows that the file is there.
+_REPLACES = lazy(
+    r"\((?:overwrit|rewrit|update existing|extend existing)"
+    r"|(?:\(|, |that |which )replac\w+ (?:the )?(?:existing|old|current|stub|placeholder)(?: file| one| version|\))"
+)
 _AT_LINE = lazy(r"[,(] ?(?:at |around )?lines? ~?\d")
 _AS_IT_IS = lazy(r"(?:[:—–-]|--) ?(?:(?:the )?(?:existing|current)|already|currently)\b")
 
@@ -61,6 +66,8 @@ def with_note(stance: Stance, after: str) -> Stance:
     noted = next((stance for pattern, stance in _NOTES if pattern.search(after)), None)
     if noted is None and stance is MENTION:
         return PRESUME if _AS_IT_IS.match(after) else INPUT if _AT_LINE.match(after) else stance
+    if stance.action is Action.CREATE and noted in (None, WRITE) and _REPLACES.match(after):
+        return replace(WRITE, listed=stance.listed, limit=stance.limit)
     if noted is WRITE and stance.action in (Action.CREATE, Action.MOVE):
         return stance
     if noted is None or (noted is PRESUME and stance.intent is Intent.PRESUMED):

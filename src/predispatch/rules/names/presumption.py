@@ -14,6 +14,8 @@ _IS_THERE = lazy(r"\b(?:defined|declared|implemented|located|lives?|exists?|has|
 _OF_CODE = ("class", "struct", "method", "function", "component")
 # How the name of a class ends, and that of a product seldom does.
 _ROLE = lazy(r"[a-z](?:[A-Z][a-z]{3,}(?:er|or)|Service|Store|Form|Page|View|Modal|Menu|Panel|Client|Repository)$")
+_REWORKS = lazy(r"\b(?:update|modify|refactor|extend)(?: the)?$")
+_TO_DO = lazy(r"to (?!(?:the|an?|its|now|true|false|null|none|zero|be|match|point)\b)[a-z]+(?: |\W*$)")
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 
@@ -51,10 +53,14 @@ def is_harmless(named: Named, meant: str | None) -> bool:
 
 
 def _is_plainly_code(named: Named) -> bool:
-    """With no file to go by, a bare word may be a product, and one in lower case a local variable."""
-    if named.token.called or (named.use is Use.CHANGED and "_" in named.name and named.after.startswith("to ")):
+    """With no file to go by, a bare word may be a product, one in lower case a column, one in capitals a setting."""
+    if named.token.called or named.noun in _OF_CODE:
         return True
-    if named.token.quoted:
-        return named.use is Use.EXISTING or bool(named.noun) or named.name[0].isupper()
-    typelike = named.name[0].isupper() and (named.where.file is not None or _ROLE.search(named.name) is not None)
-    return typelike or named.noun in _OF_CODE
+    name, beside_a_file = named.name, named.where.file is not None
+    if name.isupper() and named.use is Use.CHANGED:
+        return beside_a_file or bool(named.noun)
+    if named.token.quoted and (named.use is Use.EXISTING or named.noun or name[0].isupper()):
+        return True
+    if name[0].isupper():
+        return beside_a_file or (_ROLE.search(name) is not None and not named.before.endswith((" to", " into")))
+    return "_" in name and _REWORKS.search(named.before) is not None and _TO_DO.match(named.after) is not None

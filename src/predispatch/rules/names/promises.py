@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
+from predispatch.claims.hints import makes_in_words
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.claims.names.use import PRESUMING, may_make
 from predispatch.claims.reading import Reading
@@ -37,7 +38,7 @@ def _promise(reading: Reading, name: str, asker: Named | None) -> Promise | None
         _in_prose(reading, name, asker, own),
         _as_file(reading, name),
     )
-    found += () if own else (_in_invariant(reading, name),)
+    found += () if own else (_in_invariant(reading, name), _in_words(reading, name))
     return max(filter(None, found), key=lambda each: each.sure, default=None)
 
 
@@ -77,6 +78,11 @@ def _in_invariant(reading: Reading, name: str) -> Promise | None:
     invariants = () if reading.shared else reading.packet.invariants
     said = next((each for each in invariants if word(name).search(each.statement)), None)
     return Promise(reading, Excerpt(reading.packet.source, said.line, said.statement), False) if said else None
+
+
+def _in_words(reading: Reading, name: str) -> Promise | None:
+    said = None if reading.shared or reading.packet.native or name.islower() else makes_in_words(reading, name)
+    return Promise(reading, Excerpt(reading.packet.source, said.line, said.quote), False) if said else None
 
 
 def _as_file(reading: Reading, name: str) -> Promise | None:

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from predispatch.claims.file_names import is_source
+from predispatch.claims.hints import may_make_file, scaffolder
 from predispatch.core.change import Action
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
@@ -25,6 +26,8 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
         if folder and made and not case.tree.exists(folder):
             return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
+    if not case.packet.native and (hint := _made_in_passing(case, path)):
+        return hint
     homeless = "/" not in path or not case.before.is_folder(posixpath.dirname(path))
     if homeless and (other := other_repository(case)):
         return f"the task also works in `{other}`, which is outside this repository"
@@ -33,6 +36,16 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
     if homeless and not case.packet.native and (library := _library(case, written)):
         return f"it may be a file of the library `{library}`"
     return None
+
+
+def _made_in_passing(case: Case, path: str) -> str | None:
+    earlier = [each for each in case.neighbours.earlier() if each.packet.source == case.packet.source]
+    if maker := next((each for each in earlier if not case.reading.shared and may_make_file(each, path)), None):
+        return f"task {maker.packet.id} may make it without saying so"
+    if case.tree.is_folder(posixpath.dirname(path)) and "/" in path:
+        return None
+    command = next(filter(None, map(scaffolder, (*earlier, case.reading))), None)
+    return command and f"`{command}` may make it"
 
 
 def _travels_with_plan(case: Case, path: str, written: str) -> bool:

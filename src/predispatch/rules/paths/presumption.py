@@ -12,6 +12,7 @@ from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
 _OUTCOME = lazy(r"^\W*(?:how-to-)?(?:verif|done|success|acceptance|expected)", re.I)
+_SCENARIO = lazy(r"\W*+(?:given\b|scenario\b|manual(?:ly)? test|test (?:case|that)\b)", re.I)
 
 
 def presumption(reading: Reading, mentions: list[Mention]) -> Mention | None:
@@ -65,6 +66,8 @@ def firm(case: Case, mention: Mention) -> bool:
         return is_source(mention.path) and anchored(case, mention.path)
     if anchored(case, mention.path):
         return not mention.folder or mention.stance.action is not None
+    if any(map(_SCENARIO.match, (mention.sentence.masked, *block.leads[:1]))):
+        return False  # the files that a test plays with
     return is_source(mention.path) and (
         mention.stance.action is not None or "/" in mention.path or bool(mention.token.lines)
     )
