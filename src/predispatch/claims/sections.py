@@ -9,7 +9,7 @@ from predispatch.core.patterns import lazy
 
 _GOES = lazy(
     r"\s*+(?:#|//)\W*+(?:(?:before|old|was|current(?:ly)?|from|bad|wrong|instead of)\b(?: \w+)?\W*(?:\(.*)?$"
-    r"|(?:before|old|was|bad|wrong) ?(?:[:(—]|- )|(?:remove|delete)d?(?: (?:this|these|the following"
+    r"|(?:before|old|was|bad|wrong|current) ?(?:[:(—]|- )|(?:remove|delete)d?(?: (?:this|these|the following"
     r"|old)\b[\w ]*| [\w ]*imports?)?\W*$"
     r"|(?:replace|change)(?: this| these| from)?\W*$)|\s*+(?:#|//) *❌",
     re.I,

@@ -31,6 +31,10 @@ _OLD = lazy(
     r"|\b(?:replace|change|find|remove|delete)(?: this| these(?: lines)?| the following)? ?:$"
     r"|^(?:the )?(?:current|existing) (?:code|implementation)\b[^.]*:$|^¤(?: \([^()]*\))? (?:reads|says|contains) ?:$"
 )
+# These lead to old code only if new code follows it.
+_REWRITES = lazy(r"replace ¤ ?:")
+_FROM = lazy(r"\bfrom ?:$")
+_SUCCEEDS = lazy(r"^(?:with|to|by|into|after|new|becomes)\b|\b(?:with|to)(?: this)? ?:?$")
 _SHOWN = lazy(
     r"^(?:expected|output|result|example|usage|sample|e\.g|for example|bad|wrong|don't|avoid|instead of"
     r"|anti-?pattern)\b"
@@ -62,7 +66,7 @@ def find_snippets(
     changed = list(dict.fromkeys(changed))
     recent: list[Mention] = []  # the files named since this step began
     lead = ""
-    for block in blocks:
+    for at, block in enumerate(blocks):
         if block.shape is not Shape.FENCE:
             if block.shape is Shape.HEADING or _STEP.match(block.text):
                 recent = []
@@ -71,7 +75,7 @@ def find_snippets(
             continue
         language = re.split(r"[\s,:{]", block.info.lower(), maxsplit=1)[0]
         path = _own_path(block, place) or _nearby_path(block, language, recent[-20:], changed)
-        snippet = Snippet(block.text, language, source, block.line + 1, _role(lead, block), path, lead)
+        snippet = Snippet(block.text, language, source, block.line + 1, _role(lead, blocks[at : at + 3]), path, lead)
         if language in ("diff", "patch"):
             yield from _sides(snippet)
         elif fence_dialect(language) is None:
@@ -92,15 +96,25 @@ def _is_integration_test(text: str, changed: list[str]) -> bool:
     return separate and "test]" in text and not any(each in text for each in ("super::", "crate::", "cfg(test)"))
 
 
-def _role(lead: str, block: Block) -> Role:
+def _role(lead: str, blocks: Passage) -> Role:
+    """`blocks` are the code block and the two after it."""
+    block, *following = blocks
     words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
     if _SHOWN.search(words) or cues.elsewhere(words):
         return Role.EXAMPLE
-    if _OLD.search(words) or block.tags[:1] == ("interfaces",):
+    if _REWRITES.fullmatch(words) and not _has_successor(following):
+        return Role.NEW
+    if _OLD.search(words) or (_FROM.search(words) and _has_successor(following)) or block.tags[:1] == ("interfaces",):
         return Role.OLD
     # What goes, or a summary of what is there, is neither checked as a quote nor taken as new code.
     goes = _REMOVES.search(words) and not _LEAVES.search(words)
     return Role.EXAMPLE if goes or _SUMMARISES.search(words) else Role.NEW
+
+
+def _has_successor(following: list[Block]) -> bool:
+    """Whether the code that takes a block's place comes next."""
+    fences = [each.shape is Shape.FENCE for each in following]
+    return fences[:1] == [True] or (fences == [False, True] and bool(_SUCCEEDS.search(plain_text(following[0].text))))
 
 
 def _own_path(block: Block, place: Callable[[str], str | None]) -> str | None:

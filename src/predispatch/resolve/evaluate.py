@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from predispatch.resolve.fragments import enclosing
+from predispatch.resolve.holders import enclosing
 from predispatch.resolve.values import (
     NOTHING,
     UNKNOWN,
@@ -49,9 +49,10 @@ _ONLY_TYPES = (Sort.INTERFACE, Sort.ALIAS, Sort.MODULE)
 _OPENS: dict[Operation, dict[str, int]] = {
     Operation.AWAIT: {"Future": 0, "Locked": 0},
     Operation.UNWRAP: {"Result": 0, "Option": 0, "Locked": 0},
-    Operation.ITEM: {"list": 0, "dict": 1},
-    Operation.EACH: {"list": 0, "yield": 0},
-    Operation.PASSED: {"list": 0, "Option": 0, "Result": 0},
+    Operation.ITEM: {"list": 0, "rows": 0, "dict": 1},
+    Operation.EACH: {"list": 0, "rows": 0, "yield": 0},
+    Operation.PASSED: {"list": 0, "Option": 0, "Result": 0, "Future": 0},
+    Operation.PARSED: {"schema": 0},
     Operation.OPERATOR: {},
     Operation.ENTER: {"context": 0},
 }
@@ -133,6 +134,8 @@ def _step(code: "Resolver", unit: Unit, step: Step) -> Value:
 
 
 def apply(code: "Resolver", operation: Operation, operand: Value, index: int = 0) -> Value:
+    if isinstance(operand, Foreign) and operation is Operation.AWAIT and operand.name in ("rows", "result"):
+        return operand  # a session may or may not be asynchronous
     if isinstance(operand, Foreign):
         opens = {"tuple": index} if operation is Operation.PART else _OPENS[operation]
         place = opens.get(operand.name, len(operand.arguments))
@@ -152,7 +155,10 @@ def apply(code: "Resolver", operation: Operation, operand: Value, index: int = 0
         return apply(code, Operation.AWAIT, result) if isinstance(result, Foreign) else result
     if operation is Operation.ITEM and isinstance(definition.type, Generic):
         return apply(code, operation, code.instance(unit, definition.type))
-    return operand if operation is Operation.AWAIT and unit.facts.language == "typescript" else UNKNOWN
+    plain = unit.facts.language == "typescript" or (
+        unit.facts.language == "python" and not any(each.name == "__await__" for each in definition.members)
+    )
+    return operand if operation is Operation.AWAIT and plain else UNKNOWN
 
 
 def _call(code: "Resolver", unit: Unit, call: Call) -> Value:

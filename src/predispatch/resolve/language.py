@@ -1,7 +1,7 @@
 """What each language decides for itself. The defaults suit a language with nothing special to say."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
 from predispatch.core.records import frozen
@@ -87,7 +87,7 @@ class Language(ABC):
     def bases(self, symbol: Symbol) -> list[Value]:
         return [self.code.value(symbol.unit, base, typed=True) for base in symbol.definition.bases]
 
-    def base_members(self, base: Foreign) -> Collection[str] | None:
+    def base_members(self, base: Foreign) -> Container[str] | None:
         """All that a library's type gives to one that is built on it, if that is known."""
         return None
 

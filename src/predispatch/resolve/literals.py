@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from predispatch.core.records import frozen
+from predispatch.resolve.evaluate import apply
 from predispatch.resolve.signatures import signatures
-from predispatch.resolve.values import UNKNOWN, Unit, Value, either
-from predispatch.syntax.expressions import Call, Expression, Inline
+from predispatch.resolve.values import UNKNOWN, Foreign, Function, Unit, Value, either, options_of
+from predispatch.syntax.expressions import Call, Choice, Expression, Form, Generic, Inline, Operation
 from predispatch.syntax.facts import Passing
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
 
+_ITEM = "[]"
+
+
 @frozen
 class Key:
-    """A key of a literal that is a call's argument, or that is given for an annotation."""
+    """A key of a literal that is a call's argument, or that is assigned or returned for an annotation."""
 
     name: str
     line: int
@@ -34,15 +38,34 @@ def keys(unit: Unit) -> Iterator[Key]:
 
 
 def _keys(literal: Expression, given_for: Expression, place: int, above: tuple[str, ...]) -> Iterator[Key]:
+    for option in literal.options if isinstance(literal, Choice) else ():
+        yield from _keys(option, given_for, place, above)
+    for items in literal.arguments if isinstance(literal, Generic) and literal.base == "list" else ():
+        yield from _keys(items, given_for, place, (*above, _ITEM))
     for each in literal.definition.members if isinstance(literal, Inline) and literal.instance else ():
         if each.name.isidentifier():
             yield Key(each.name, each.line, given_for, place, above)
             yield from _keys(each.value, given_for, place, (*above, each.name))
 
 
+def _props(code: "Resolver", unit: Unit, call: Call) -> Value | None:
+    """For a component that is declared as `FC<Props>`. A plain function has them as its parameter."""
+    component = code.value(unit, call.callee) if call.form is Form.ELEMENT else None
+    if component is None or isinstance(component, Function):
+        return None
+    declared = isinstance(component, Foreign) and component.last in ("FC", "FunctionComponent")
+    return component.arguments[0] if declared and isinstance(component, Foreign) and component.arguments else UNKNOWN
+
+
+def _opened(code: "Resolver", operation: Operation, value: Value) -> Value:
+    return either(apply(code, operation, each) for each in options_of(value))
+
+
 def expected(code: "Resolver", unit: Unit, key: Key) -> Value:
     """The type that the key must be a member of."""
-    if isinstance(key.given_for, Call):
+    if isinstance(key.given_for, Call) and (props := _props(code, unit, key.given_for)):
+        value = props
+    elif isinstance(key.given_for, Call):
         every = signatures(code, unit, key.given_for)
         parameters = [(each, each.parameters[key.place :]) for each in every] if isinstance(every, list) else []
         plain = [(each, rest[0]) for each, rest in parameters if rest and rest[0].passing is not Passing.REST]
@@ -50,6 +73,7 @@ def expected(code: "Resolver", unit: Unit, key: Key) -> Value:
         value = either(kinds) if kinds and len(plain) == len(parameters) else UNKNOWN
     else:
         value = code.instance(unit, key.given_for)
+    value = _opened(code, Operation.AWAIT, value)
     for name in key.above:
-        value = code.settle(code.member(value, name))
+        value = _opened(code, Operation.EACH, value) if name == _ITEM else code.settle(code.member(value, name))
     return value

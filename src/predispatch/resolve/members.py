@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.core.records import frozen
 from predispatch.resolve.find import by_name
-from predispatch.resolve.fragments import likely_holders
+from predispatch.resolve.holders import likely_holders
 from predispatch.resolve.sources import is_created
 from predispatch.resolve.values import (
     Foreign,

@@ -44,10 +44,11 @@ def _module_key(unit: Unit, imported: Import) -> tuple[Hashable, ...]:
 class Resolver:
     """Answers for one ground, planned code included. `typed` reads an expression as a type or a module path."""
 
-    def __init__(self, ground: Ground, companions: tuple[Snippet, ...] = ()) -> None:
-        """A fragment may use what its `companions`, other snippets of its plan, import."""
+    def __init__(self, ground: Ground, companions: tuple[Snippet, ...] = (), context: tuple[str, ...] = ()) -> None:
+        """A fragment may use names of its `companions` and its `context`: the plan's snippets, and the files named."""
         self.ground = ground
         self.companions = companions
+        self.context = context
         self._languages: dict[str, Language] = {}
         self._pending: set[Hashable] = set()
 
@@ -135,6 +136,8 @@ class Resolver:
                 return self.once(key, lambda: members.member(self, owner, name, called), UNKNOWN)
             case Either():
                 return best(self.member(each, name, called=called, typed=typed) for each in options_of(owner))
+            case Foreign(name="ref", arguments=(held,)) if name == "current":
+                return held
             case Foreign():
                 return Foreign(f"{owner.name}.{name}"[-200:])
             case Unknown():

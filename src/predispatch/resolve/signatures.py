@@ -6,8 +6,8 @@ from predispatch.core.records import frozen
 from predispatch.resolve.evaluate import callee
 from predispatch.resolve.language import Signature
 from predispatch.resolve.values import UNKNOWN, Foreign, Function, Symbol, Type, Unit, Unknown, options_of
-from predispatch.syntax.expressions import Argument, Call
-from predispatch.syntax.facts import Passing
+from predispatch.syntax.expressions import Argument, Call, Generic, Literal, last_name
+from predispatch.syntax.facts import Passing, Sort
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
@@ -50,9 +50,11 @@ class Misfit:
     unknown: tuple[Argument, ...]
     repeated: tuple[str, ...]
     missing: tuple[str, ...]
+    results: int | None  # how many it gives, if they are assigned to another number of names
 
     def __len__(self) -> int:
-        return (self.room is not None) + len(self.unknown) + len(self.repeated) + len(self.missing)
+        counts = (self.room is not None) + (self.results is not None)
+        return counts + len(self.unknown) + len(self.repeated) + len(self.missing)
 
 
 def misfit(call: Call, signature: Signature) -> Misfit:
@@ -71,7 +73,19 @@ def misfit(call: Call, signature: Signature) -> Misfit:
         tuple(each for each in named if each.name not in names and not any_name),
         tuple(name for name in places[:given] if name in passed and not signature.open),
         () if call.open or signature.open else tuple(each.name for each in unfilled if each.name not in passed),
+        results if call.targets and (results := _results(signature.symbol)) != call.targets else None,
     )
+
+
+def _results(function: Symbol) -> int | None:
+    """How many values it is declared to give, if that is fixed."""
+    kind = function.definition.type
+    if kind is None or function.definition.sort is not Sort.FUNCTION:
+        return None
+    if not isinstance(kind, Generic) or (kind.base != "tuple" and last_name(kind) not in ("tuple", "Tuple")):
+        return 1 if function.unit.facts.language == "go" else None
+    any_length = any(isinstance(each, Literal) and each.text == "..." for each in kind.arguments)
+    return None if any_length or len(kind.arguments) < 2 else len(kind.arguments)
 
 
 def spelled(signature: Signature) -> str:

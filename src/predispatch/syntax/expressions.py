@@ -41,6 +41,7 @@ class Form(StrEnum):
     CALL = "call"
     NEW = "new"
     RECORD = "record"  # a struct literal, or a pattern of that shape
+    ELEMENT = "element"  # JSX, whose one argument is the object of its attributes
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +51,7 @@ class Call:
     line: int
     form: Form = Form.CALL
     open: bool = False  # has more arguments than it shows: spread, or left out with "..."
+    targets: int = 0  # how many names its results are assigned to, where the number must agree
 
 
 @dataclass(slots=True, eq=False)
@@ -77,6 +79,7 @@ class Operation(StrEnum):
     PART = "part"  # one of several results, or one place of a tuple
     INSTANCE = "instance"  # a value of the type given, as after a cast
     TYPE_OF = "type of"
+    PARSED = "parsed"  # the data that a schema accepts
 
 
 @dataclass(slots=True, eq=False)

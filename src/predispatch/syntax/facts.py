@@ -119,6 +119,8 @@ class Facts:
     open: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     # The first and last line of each stretch that did not parse.
     errors: tuple[tuple[int, int], ...] = ()
+    # In code with errors, the line and name of each use that no error touches.
+    intact: frozenset[tuple[int, str]] = frozenset()
 
     def walk(self) -> Iterator[tuple[str, Definition]]:
         """Each definition at the top and each member, with its dotted name. A method comes under its type's name."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.syntax.expressions import (
     Argument,
+    Call,
     Expression,
     Form,
     Generic,
@@ -20,6 +21,11 @@ from predispatch.syntax.reader import WRAPPER, Reader, end_of, first, line_of, p
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+
+def _count_targets(values: list[Expression], names: "list[Node]") -> None:
+    if len(values) == 1 and isinstance(values[0], Call) and values[0].form is Form.CALL:
+        values[0].targets = len(names)
 
 
 class GoReader(Reader):
@@ -177,6 +183,8 @@ class GoReader(Reader):
 
     def declare(self, names: "list[Node]", given: "list[Node]", node: "Node") -> None:
         kind, values = node.child_by_field_name("type"), [self.visit(each) for each in given]
+        if not any(each.type == "unary_expression" for each in given):
+            _count_targets(values, names)
         if len(values) != len(names):
             whole, call = values[0] if values else None, bool(given) and given[0].type == "call_expression"
             values = [Step(Operation.PART, whole, i) if call else None if i else whole for i in range(len(names))]
@@ -186,6 +194,11 @@ class GoReader(Reader):
             # `:=` only assigns to a name that its scope already has.
             if not (self.scope and text_of(name) in self.scopes[self.scope].names):
                 self.bind_name(name, type=annotation, value=value, annotated=kind is not None, at=at)
+
+    def on_assignment_statement(self, node: "Node") -> None:
+        values = [self.visit(each) for each in parts(node.child_by_field_name("right"))]
+        _count_targets(values, parts(node.child_by_field_name("left")))
+        self.field(node, "left")
 
     def on_range_clause(self, node: "Node") -> None:
         each = Step(Operation.ITEM, self.field(node, "right"))

@@ -2,14 +2,14 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from predispatch.core.patterns import lazy
+from predispatch.syntax.damage import errors
 from predispatch.syntax.facts import Facts
 from predispatch.syntax.languages import DIALECTS, load
-from predispatch.syntax.reader import errors
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,8 +38,8 @@ def snippet_facts(text: str, dialect: str) -> Facts:
         if dialect != "python":
             text = _DOTS_INSIDE.sub("/*...*/", _DOTS_LINE.sub(r"\1/*...*/", text))
         dialects = [dialect, "tsx"] if dialect == "typescript" else [dialect]
-        wrappers = (("", ""), *reader.wrappers)
-        root = min((_parse(a + text + b, each) for a, b in wrappers for each in dialects), key=_damage)
+        tries = dict.fromkeys((text, *(a + text + b for a, b in reader.wrappers), reader.regroup(text)))
+        root = _least_damaged(_parse(each, grammar) for each in tries for grammar in dialects)
     return _read(root, dialect, bodies=True, snippet=True)
 
 
@@ -47,6 +47,15 @@ def _parse(text: str, dialect: str) -> "Node":
     from tree_sitter import Parser
 
     return Parser(load(dialect)[0]).parse(text.encode(errors="replace")).root_node
+
+
+def _least_damaged(roots: "Iterable[Node]") -> "Node":
+    damaged = []
+    for root in roots:
+        if not _damage(root):
+            return root
+        damaged.append(root)
+    return min(damaged, key=_damage)
 
 
 def _damage(root: "Node") -> int:

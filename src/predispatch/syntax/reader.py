@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from predispatch.core.patterns import lazy
+from predispatch.syntax.damage import disturbs, errors, opens_block
 from predispatch.syntax.expressions import (
     Argument,
     Call,
@@ -18,6 +19,7 @@ from predispatch.syntax.expressions import (
     Name,
     Operation,
     Step,
+    last_name,
 )
 from predispatch.syntax.facts import Definition, Facts, Guard, Scope, Sort
 
@@ -92,13 +94,21 @@ class Reader:
         self.open: dict[int, tuple[str, ...]] = {}
         self.package = ""
         self.passed: dict[int, Expression] = {}
+        self.errors: list[Node] = []
+        self.intact: set[tuple[int, str]] = set()
 
     @staticmethod
     def prepare(text: str) -> str:
         """A chance to rewrite what the grammar would not look into. Every line keeps its number."""
         return text
 
+    @staticmethod
+    def regroup(text: str) -> str:
+        """Another try for a snippet that no one wrapper fits. Every line keeps its number."""
+        return text
+
     def read(self, root: "Node") -> Facts:
+        self.errors = list(errors(root))
         self.children(root)
         return Facts(
             self.language,
@@ -111,7 +121,8 @@ class Reader:
             tuple(self.guards),
             self.package,
             self.open,
-            tuple((line_of(node), end_of(node)) for node in errors(root)),
+            tuple((line_of(node), end_of(node)) for node in self.errors),
+            frozenset(self.intact),
         )
 
     def visit(self, node: "Node | None") -> Expression:
@@ -193,6 +204,7 @@ class Reader:
 
     def imported(self, module: str, name: str | None, node: "Node") -> Import:
         self.imports.append(Import(module, name, line_of(node), self.scope))
+        self.vouch(node.parent, line_of(node), name or module)
         if name == "*":
             self.scopes[self.scope].stars.append(self.imports[-1])
         return self.imports[-1]
@@ -201,6 +213,7 @@ class Reader:
         if name is None or name.is_missing:
             return None
         self.uses.append(Member(owner, text_of(name), line_of(name), **details))
+        self.vouch(name.parent, line_of(name), text_of(name))
         return self.uses[-1]
 
     def call(
@@ -212,7 +225,15 @@ class Reader:
         call = Call(callee, tuple(arguments), line, form, spread or only_a_comment or self.elided(node))
         self.uses.append(call)
         self.frame.calls.append(call)
+        if self.errors and not opens_block(node):
+            for at, name in ((line, last_name(callee)), *((each.line, each.name) for each in arguments)):
+                self.vouch(node.parent, at, name or "")
         return call
+
+    def vouch(self, node: "Node | None", line: int, name: str) -> None:
+        """Note a use that stands clear of every error."""
+        if self.snippet and self.errors and node and not any(disturbs(each, node) for each in self.errors):
+            self.intact.add((line, name))
 
     def elided(self, node: "Node | None") -> bool:
         """Whether a list of arguments, parameters or members shows only a part of itself."""
@@ -238,14 +259,3 @@ class Reader:
 
     def guard(self, node: "Node", name: str | None = None) -> None:
         self.guards.append(Guard(line_of(node), end_of(node), name))
-
-
-def errors(root: "Node") -> "Iterator[Node]":
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        broken = [] if node.is_error else [child for child in node.children if child.has_error]
-        # A node with an error and no broken child lacks only a hidden token, such as a line end.
-        if node.is_error or node.is_missing:
-            yield node
-        pending += broken

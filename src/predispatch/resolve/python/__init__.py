@@ -1,13 +1,14 @@
 """Python's modules and classes."""
 
 import builtins
-from collections.abc import Collection
+from collections.abc import Container
+from dataclasses import replace
 
 from predispatch.resolve.evaluate import returned
 from predispatch.resolve.language import Language, Signature
 from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred
-from predispatch.resolve.python import library, results
+from predispatch.resolve.python import library, orm, results
 from predispatch.resolve.python.fixtures import fixture_value
 from predispatch.resolve.python.modules import built, child, find_module, folder_of, join, shared
 from predispatch.resolve.python.records import allows_extra, altered, constructors
@@ -29,7 +30,12 @@ from predispatch.resolve.values import (
     instance_of,
 )
 from predispatch.syntax.expressions import Call, Import, Name, dotted, last_name
-from predispatch.syntax.facts import Passing, Sort
+from predispatch.syntax.facts import Parameter, Passing, Sort
+
+
+def _are_columns(symbols: tuple[Symbol, ...]) -> bool:
+    """On a model's class a field stands for its column, which has other members than its value."""
+    return all(each.definition.sort is Sort.FIELD and each.definition.annotated for each in symbols)
 
 
 class Python(Language):
@@ -71,7 +77,7 @@ class Python(Language):
     def parameter(self, unit: Unit, scope: int, name: str) -> Value | None:
         return fixture_value(self.code, unit, scope, name)
 
-    def base_members(self, base: Foreign) -> Collection[str] | None:
+    def base_members(self, base: Foreign) -> Container[str] | None:
         return library.base_members(base.name)
 
     def universal(self, owner: Type | Instance, name: str) -> bool:
@@ -83,6 +89,8 @@ class Python(Language):
             return f"`{title}` makes members with `__getattr__`"
         if allows_extra(lineage(self.code, owner.symbols)):
             return f"`{title}` allows extra fields"
+        if name.isidentifier() and orm.is_model(self.code, owner) and (why := orm.added_by_another(self.code, name)):
+            return why
         if name.startswith(f"_{title}__"):
             return "it is a private name, spelled from outside"
         return next((why for each in owner.symbols if (why := altered(each.definition))), None)
@@ -92,6 +100,8 @@ class Python(Language):
         if getters:
             values = (returned(self.code, Function(getters, owner), each) for each in getters)
             return either(values) if isinstance(owner, Instance) else Foreign("property")
+        if isinstance(owner, Type) and _are_columns(symbols) and orm.is_model(self.code, owner):
+            return Foreign("column")
         shared = [each for each in symbols if each.definition.sort is Sort.FIELD and not each.definition.assigned]
         for value in (self.code.value(each.unit, each.definition.value) for each in shared):
             if isinstance(value, Function) or (
@@ -108,7 +118,7 @@ class Python(Language):
         return results.library_type(name)
 
     def result(self, unit: Unit, call: Call) -> Value | None:
-        return results.result(self.code, unit, call)
+        return orm.result(self.code, unit, call) or results.result(self.code, unit, call)
 
     def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
         marks = symbol.definition.marks
@@ -137,7 +147,21 @@ class Python(Language):
             found = constructors(self.code, made)
             subclassed = self.ground.search(f"({made.symbols[0].definition.name}", "*.py")
             return Unknown("`cls` may be a subclass") if any("class " in each.excerpt for each in subclassed) else found
-        return constructors(self.code, made)
+        found = constructors(self.code, made)
+        return self._with_implied(made, call, found) if isinstance(found, list) else found
+
+    def _with_implied(self, made: Type, call: Call, found: list[Signature]) -> list[Signature] | Unknown:
+        """Settings take options such as `_env_file`, and a model takes what a relation adds to it."""
+        known, line = {each.name for each in found[0].parameters} if found else set(), lineage(self.code, made.symbols)
+        settings = any(isinstance(each, Foreign) and each.name in library.SETTINGS for each in line)
+        if not found or not found[0].record or not (settings or orm.is_model(self.code, made)):
+            return found
+        if any(each.name is None for each in call.arguments):
+            return Unknown("it is given arguments by position")
+        others = [each.name for each in call.arguments if each.name and each.name not in known]
+        implied = [name for name in others if (name[0] == "_" if settings else orm.added_by_another(self.code, name))]
+        extra = tuple(Parameter(name, Passing.NAME, True) for name in implied)
+        return [replace(each, parameters=each.parameters + extra) for each in found]
 
 
 LANGUAGE = Python

@@ -2,9 +2,12 @@
 
 import builtins
 import re
+from collections.abc import Container
 
 from predispatch.core.patterns import lazy
+from predispatch.core.records import frozen
 from predispatch.core.text import words
+from predispatch.resolve.python import orm
 
 LISTS = words(
     "list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator Collection Generator deque Deque "
@@ -27,8 +30,9 @@ KEEPS_MEMBERS = DATACLASSES | {"final", "total_ordering", "runtime_checkable", "
 
 _MODEL = lazy(
     r"model_\w+|dict|json|copy|schema|schema_json|parse_obj|parse_raw|parse_file|from_orm|construct|validate|"
-    r"update_forward_refs|Config|_\w+"
+    r"update_forward_refs|Config|_(?:_|iter|copy|calculate|get_value)\w*"
 )
+_SQL_MODEL = lazy(_MODEL.pattern + r"|metadata|sqlmodel_update|_sa_\w+")
 _ENUM = frozenset({"name", "value", "_name_", "_value_", "_member_map_", "_value2member_map_", "_member_names_"})
 _BASES: dict[str, frozenset[str]] = {
     **dict.fromkeys(("ABC", "Generic", "Protocol"), frozenset({"register"})),
@@ -41,19 +45,21 @@ _BASES: dict[str, frozenset[str]] = {
 # What a mock has. A fixture or a field that is declared with a real type may hold one.
 MOCK = lazy(r"assert_\w+|return_value|side_effect|call(?:ed|_count|_args\w*)|await_\w+|mock_\w+|reset_mock")
 MODELS = frozenset({"pydantic.BaseModel", "pydantic.main.BaseModel", "pydantic.v1.BaseModel"})
+SQL_MODEL = "sqlmodel.SQLModel"
 SETTINGS = frozenset({"pydantic.BaseSettings", "pydantic_settings.BaseSettings"})
 
 
-class _ModelMembers(frozenset[str]):
+@frozen
+class _Matching:
+    pattern: re.Pattern[str]
+
     def __contains__(self, name: object) -> bool:
-        return bool(_MODEL.fullmatch(str(name))) and not re.fullmatch(
-            r"_(?!_|iter|copy|calculate|get_value)\w*", str(name)
-        )
+        return self.pattern.fullmatch(str(name)) is not None
 
 
-def base_members(name: str) -> frozenset[str] | None:
-    if name in MODELS | SETTINGS:
-        return _ModelMembers()
+def base_members(name: str) -> Container[str] | None:
+    if pattern := _MODEL if name in MODELS | SETTINGS else _SQL_MODEL if name == SQL_MODEL else orm.inherited(name):
+        return _Matching(pattern)
     module, _, last = name.rpartition(".")
     if module in ("abc", "typing", "typing_extensions", "enum"):
         return _BASES.get(last)

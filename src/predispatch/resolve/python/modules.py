@@ -112,8 +112,8 @@ def _tops(ground: Ground, name: str, importer: str | None) -> tuple[list[Module]
         module = child(ground, root, name)
         if module is None or not (_is_file(module) or any(path.endswith(".py") for path in ground.files(module.path))):
             continue
-        if root and ground.is_file(f"{root}/__init__.py") and posixpath.basename(root) not in _SOURCE_FOLDERS:
-            continue  # it is part of another package
+        if _in_a_package(ground, root, module) or module.path == importer:
+            continue
         if posixpath.basename(root) == name and root not in above:
             continue
         in_source = posixpath.basename(root) == "src" and _is_root(ground, root)
@@ -122,6 +122,14 @@ def _tops(ground: Ground, name: str, importer: str | None) -> tuple[list[Module]
         elif root in above or not _NOT_SOURCE.intersection(root.split("/")):
             doubtful.append(module)
     return sure, doubtful
+
+
+def _in_a_package(ground: Ground, root: str, module: Module) -> bool:
+    """A lone file in a package's subfolder is a part of it even with no `__init__.py` beside it."""
+    lone = folder_of(module) is None and not _is_root(ground, root)
+    folders = [root, *(each for each in parents(root) if lone and posixpath.basename(each) != "tests")]
+    inner = (each for each in folders if each and posixpath.basename(each) not in _SOURCE_FOLDERS)
+    return any(ground.is_file(f"{each}/__init__.py") for each in inner)
 
 
 def _is_root(ground: Ground, root: str) -> bool:

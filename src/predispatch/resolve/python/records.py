@@ -5,8 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.language import Signature
-from predispatch.resolve.members import bases, lineage, own
-from predispatch.resolve.python.library import DATACLASSES, KEEPS_MEMBERS, MODELS, SETTINGS, base_members
+from predispatch.resolve.members import bases, lineage, members_of, own
+from predispatch.resolve.python import orm
+from predispatch.resolve.python.library import DATACLASSES, KEEPS_MEMBERS, MODELS, SETTINGS, SQL_MODEL, base_members
 from predispatch.resolve.records import record_signatures
 from predispatch.resolve.values import Foreign, Function, Instance, Symbol, Type, Unknown, Value
 from predispatch.syntax.expressions import Call, Expression, Generic, Literal, dotted, last_name
@@ -31,10 +32,12 @@ def constructors(code: "Resolver", made: Type) -> list[Signature] | Unknown | Fo
                 return _fields(code, each, Passing.EITHER)
         elif not isinstance(each, Foreign):
             return Unknown(f"`{title}` has a base that could not be resolved")
+        elif each.name in (*SETTINGS, SQL_MODEL) or orm.inherited(each.name):
+            return _optional_fields(code, made, each)
         elif each.name in MODELS or each.last in ("TypedDict", "NamedTuple"):
             return _fields(code, made, Passing.EITHER if each.last == "NamedTuple" else Passing.NAME)
         elif each.last not in ("ABC", "Generic", "Protocol", "object"):
-            plain = base_members(each.name) is not None and each.name not in SETTINGS
+            plain = base_members(each.name) is not None
             return each if plain else Unknown(f"`{title}` takes its constructor from `{each.name}`")
     if all(each.planned for each in made.symbols) and isinstance(code.member(made, "\0"), Unknown):
         return Unknown(f"the plan may show only a part of `{title}`")
@@ -91,6 +94,21 @@ def _fields(code: "Resolver", made: Type, passing: Passing) -> list[Signature] |
     if allows_extra(line):
         return [replace(each, parameters=(*each.parameters, _ANY_NAME)) for each in found]
     return found
+
+
+def _optional_fields(code: "Resolver", made: Type, base: Foreign) -> list[Signature] | Unknown:
+    """Settings come from the environment too, and a row's columns from the database: any member may be given."""
+    members = members_of(code, made)
+    if members.incomplete or _reshapes_input(lineage(code, made.symbols)):
+        return Unknown(members.incomplete or "it may change what it is given")
+    declared = _layered(code, made, Passing.NAME)
+    fields = [name for name, each in members.named.items() if each.definition.sort is not Sort.CLASS]
+    names = [each.name for signature in declared for each in signature.parameters]
+    names += (name for name in fields if not name.startswith("__") and name != "model_config")
+    if base.name.startswith("django."):
+        names += ("pk", "id", *(f"{name}_id" for name in fields))
+    parameters = tuple(Parameter(name, Passing.NAME, True) for name in dict.fromkeys(names))
+    return [Signature(made.symbols[-1], parameters, record=True, open=any(each.open for each in declared))]
 
 
 def _layered(code: "Resolver", made: Type, passing: Passing) -> list[Signature]:

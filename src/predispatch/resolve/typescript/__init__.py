@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from predispatch.core.patterns import lazy
 from predispatch.resolve.evaluate import apply
@@ -10,7 +11,7 @@ from predispatch.resolve.language import Language, Signature
 from predispatch.resolve.members import lineage, own
 from predispatch.resolve.names import absent, declared, starred
 from predispatch.resolve.sources import text_of
-from predispatch.resolve.typescript import library
+from predispatch.resolve.typescript import frameworks, library
 from predispatch.resolve.typescript.modules import find_module
 from predispatch.resolve.values import (
     UNKNOWN,
@@ -29,7 +30,7 @@ from predispatch.resolve.values import (
     either,
     options_of,
 )
-from predispatch.syntax.expressions import Call, Import, Member, Operation, dotted, last_name
+from predispatch.syntax.expressions import Call, Form, Import, Member, Operation, dotted, last_name
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
 
@@ -56,7 +57,10 @@ class TypeScript(Language):
             return Foreign(f"{module.path}.{name}")
         layers = self.code.layers(module.path)
         if symbols := tuple(Symbol(unit, each) for unit in layers for each in unit.facts.exports.get(name, ())):
-            return Found(symbols)
+            # A plan may write the file anew, and take the name from another.
+            newer = [(unit, 0) for unit in takewhile(lambda unit: name not in unit.facts.exports, layers)]
+            moved = starred(self.code, newer, name, typed)
+            return Found((*(moved.symbols if isinstance(moved, Found) else ()), *symbols))
         places = [(unit, 0) for unit in layers]
         if name != "default" and (found := starred(self.code, places, name, typed)):
             return found
@@ -118,13 +122,16 @@ class TypeScript(Language):
         return library.library_type(self.code, name)
 
     def result(self, unit: Unit, call: Call) -> Value | None:
-        owner = self.code.value(unit, call.callee.owner) if isinstance(call.callee, Member) else None
-        if not isinstance(owner, Foreign):
+        function = self.code.value(unit, call.callee)
+        if not isinstance(function, Foreign):
             return None
-        first = self.code.value(unit, call.arguments[0].value) if call.arguments else UNKNOWN
         if dotted(call) == "Array.from" and len(call.arguments) > 1:
             return UNKNOWN
-        return library.method_result(self.code, owner, last_name(call), first)
+        first = self.code.value(unit, call.arguments[0].value) if call.arguments else UNKNOWN
+        owner = self.code.value(unit, call.callee.owner) if isinstance(call.callee, Member) else None
+        return frameworks.result(self.code, function, first) or (
+            library.method_result(self.code, owner, last_name(call), first) if isinstance(owner, Foreign) else None
+        )
 
     def returned(self, function: Function, symbol: Symbol, value: Value) -> Value:
         if symbol.definition.open and not symbol.definition.annotated:
@@ -145,6 +152,8 @@ class TypeScript(Language):
         return Signature(symbol, parameters, open=symbol.definition.open)
 
     def constructors(self, made: Type, call: Call) -> list[Signature] | Unknown | Foreign:
+        if call.form is not Form.NEW and last_name(call) != "super":
+            return Unknown("a class is not called without `new`")
         for each in lineage(self.code, made.symbols):
             if not isinstance(each, Type):
                 return each if isinstance(each, Foreign) else Unknown("its base class could not be resolved")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from predispatch.core.text import words
 from predispatch.resolve.evaluate import apply, returned
+from predispatch.resolve.typescript import frameworks
 from predispatch.resolve.values import UNKNOWN, Foreign, Function, Value, either
 from predispatch.syntax.expressions import Operation
 
@@ -17,7 +18,7 @@ GLOBALS = words(
     "TypeError URL URLSearchParams Uint8Array WeakMap WeakSet AbortController AbortSignal Request Response Headers "
     "TextDecoder TextEncoder console document fetch globalThis localStorage navigator process require window parseInt "
     "parseFloat isNaN setTimeout clearTimeout setInterval clearInterval structuredClone encodeURIComponent "
-    "decodeURIComponent describe it test expect vi jest beforeEach afterEach beforeAll afterAll"
+    "React decodeURIComponent describe it test expect vi jest beforeEach afterEach beforeAll afterAll"
 )
 OBJECT = words("constructor hasOwnProperty isPrototypeOf toString toLocaleString valueOf __proto__")
 FUNCTION = frozenset({"name", "prototype", "length", "bind", "call", "apply"})
@@ -43,6 +44,8 @@ def library_type(code: "Resolver", name: Foreign) -> Value:
     inner = arguments[0] if arguments else UNKNOWN
     if last in (*_TRANSPARENT, "typeof"):
         return inner
+    if frameworks.is_inferred(name):
+        return apply(code, Operation.PARSED, inner)
     if last == "Awaited":
         return apply(code, Operation.AWAIT, inner)
     if last == "ReturnType":
@@ -64,9 +67,13 @@ def method_result(code: "Resolver", owner: Foreign, name: str, first: Value) -> 
         return (
             Foreign("list", first.arguments[-1:]) if first.name == ("list" if name == "from" else "dict") else UNKNOWN
         )
+    if (owner.last, name) in (("vi", "mocked"), ("jest", "mocked"), ("Object", "freeze")):
+        return first
     if not owner.arguments:
         return None
     item = owner.arguments[-1]
+    if owner.name == "schema":
+        return frameworks.schema_result(owner, name, first)
     if owner.name == "dict":
         return {"get": item, "values": Foreign("list", (item,))}.get(name, UNKNOWN)
     if owner.name != "list":

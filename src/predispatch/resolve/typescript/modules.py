@@ -33,8 +33,15 @@ def find_module(ground: Ground, name: str, importer: str | None) -> Value | Miss
         return packaged
     if answer := next((each for each in answers if each), packaged):
         return answer
+    if specifier.startswith("$lib") and (folder := _svelte_project(ground, importer)) is not None:
+        return _first(ground, name, [join(folder, "src/lib" + specifier.removeprefix("$lib"))])
     aliased = specifier.startswith(("@/", "~", "#", "/", "$"))
     return Unknown(f"no `tsconfig.json` says where `{name}` leads") if aliased else Foreign(name)
+
+
+def _svelte_project(ground: Ground, importer: str | None) -> str | None:
+    """SvelteKit writes its alias in a `tsconfig.json` that is not committed."""
+    return next((each for each in parents(importer or "") if ground.is_file(join(each, "svelte.config.js"))), None)
 
 
 def source(ground: Ground, base: str) -> Module | None:

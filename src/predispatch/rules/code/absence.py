@@ -9,6 +9,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import presence
+from predispatch.packet import whole
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.members import lineage
 from predispatch.resolve.subtypes import added_elsewhere
@@ -74,7 +75,9 @@ def _own_helper(site: Site, missing: Missing) -> bool:
     owner = missing.owner
     kinds = lineage(site.code, owner.symbols) if isinstance(owner, Type | Instance) else []
     symbols = [symbol for each in kinds if isinstance(each, Type) for symbol in each.symbols]
-    drafted = bool(symbols) and all(each.unit is site.unit for each in symbols)
+    # A design shows its types in one place and their use in another, and neither in full.
+    design = site.case.packet.format == whole.FORMAT
+    drafted = bool(symbols) and all(each.unit.facts is site.unit.facts or (design and each.planned) for each in symbols)
     return drafted and f"{missing.name}(" in site.snippet.text
 
 
@@ -109,7 +112,7 @@ def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...], *, mis
     title = "" if isinstance(missing.owner, Module) else missing.owner.symbols[-1].definition.name
     paths = _homes(site, missing.owner)
     return promise_of(site, readings, missing.name, paths, title) or (
-        unshown_change(readings, paths) if counted_on and not misspelt else None
+        unshown_change(site, readings, paths, missing.name) if counted_on and not misspelt else None
     )
 
 

@@ -17,7 +17,7 @@ from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.rules.code.versions import current, reshaping
-from predispatch.syntax.expressions import Argument, Call, Member, Name, last_name
+from predispatch.syntax.expressions import Argument, Call, Form, Member, Name, last_name
 from predispatch.syntax.facts import FIELDS
 
 
@@ -26,7 +26,9 @@ def check(case: Case) -> Iterator[Ruling]:
 
 
 def _calls(unit: Unit) -> Iterator[Call]:
-    return (each for each in unit.facts.uses if isinstance(each, Call) and last_name(each))
+    return (
+        each for each in unit.facts.uses if isinstance(each, Call) and each.form is not Form.ELEMENT and last_name(each)
+    )
 
 
 def _judge(site: Site, call: Call) -> Iterator[Ruling]:
@@ -74,7 +76,8 @@ def _against(site: Site, call: Call, signature: Signature) -> Iterator[Ruling]:
         for argument in (each for each in call.arguments if each.name in fields):
             yield held(site.claim(argument.name or "", argument.line), f"`{name}` has this field.", evidence)
         yield from (_unknown_field(site, call, signature, each) for each in wrong.unknown)
-    if faults := _faults(wrong, signature):
+    faults = _faults(call, wrong, signature)
+    if faults and not (call.open and site.garbled(call.line)):
         yield _does_not_fit(site, call, signature, faults)
     elif signature.open or call.open:
         yield unverifiable(site.claim(name, call.line), "Not all the arguments, or not all the parameters, are shown.")
@@ -82,7 +85,7 @@ def _against(site: Site, call: Call, signature: Signature) -> Iterator[Ruling]:
         yield held(site.claim(name, call.line), f"The call fits `{name}({spelled(signature)})`.", evidence)
 
 
-def _faults(wrong: Misfit, signature: Signature) -> list[str]:
+def _faults(call: Call, wrong: Misfit, signature: Signature) -> list[str]:
     def listed(names: tuple[str | None, ...]) -> str:
         return ", ".join(f"`{each}`" for each in names)
 
@@ -91,6 +94,8 @@ def _faults(wrong: Misfit, signature: Signature) -> list[str]:
         faults.append(f"takes {counted(wrong.room, 'argument')} by position, and is given {wrong.given}")
     if wrong.unknown and not signature.record:
         faults.append(f"has no parameter {listed(tuple(each.name for each in wrong.unknown))}")
+    if wrong.results is not None:
+        faults.append(f"gives {counted(wrong.results, 'result')}, and is assigned to {counted(call.targets, 'name')}")
     if wrong.repeated:
         faults.append(f"is given {listed(wrong.repeated)} twice")
     return faults + [f"needs {listed(wrong.missing)}"] * bool(wrong.missing)
@@ -107,6 +112,8 @@ def _receiver(call: Call) -> str | None:
 
 def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str]) -> Ruling:
     name, fix = last_name(call), f"Call it as `{last_name(call)}({spelled(signature)})`, or add a step that changes it."
+    if results := misfit(call, signature).results:
+        fix = f"Assign it to {counted(results, 'name')}, or add a step that changes it."
     for argument in () if signature.record else misfit(call, signature).unknown[:1]:
         fix = f"{did_you_mean(argument.name or '', (each.name for each in signature.parameters))} {fix}".lstrip()
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
@@ -125,7 +132,7 @@ def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argum
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
         return promise_of(site, readings, name, paths, last_name(call)) or (
-            unshown_change(readings, paths) if readings is site.readings else None
+            unshown_change(site, readings, paths, name) if readings is site.readings else None
         )
 
     def mended(other: Site) -> bool:

@@ -8,6 +8,7 @@ from predispatch.claims import cues
 from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain, plain_text
+from predispatch.core.change import Action
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
@@ -15,7 +16,10 @@ from predispatch.core.records import frozen
 from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.packet import whole
-from predispatch.rules.code.places import better_place, is_guessed
+from predispatch.packet.series import is_companion
+from predispatch.resolve.borrowed import shows_imports
+from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.places import better_place
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
 
@@ -52,10 +56,12 @@ def decide(
         return unverifiable(
             claim, f"{finding.reason} The code allows for that, or narrows the type.", *finding.evidence
         )
-    if site.garbled(line):
+    if site.garbled(line, claim.subject):
         return unverifiable(claim, "This part of the snippet could not be parsed.")
     if there := _already_there(site, line, mended):
         return unverifiable(claim, f"{finding.reason} {ALREADY_THERE}", there, *finding.evidence)
+    if later := _taken_away_later(site, mended):
+        return unverifiable(claim, f"{finding.reason} It is there until a later step.", later, *finding.evidence)
     if place := better_place(site, mended):
         return unverifiable(
             claim, f"{finding.reason} It would be right in `{place}`, where this code may be meant to go."
@@ -76,18 +82,26 @@ def decide(
         *finding.evidence,
         fix=finding.fix,
         edits=edits if sure else (),
-        blocking=not (finding.slight or _against_a_sketch(site, finding)),
+        blocking=not (finding.slight or _against_a_sketch(site, finding) or _is_a_sketch(site, finding)),
     )
 
 
 def _against_a_sketch(site: Site, finding: Finding) -> bool:
-    """Whether what it contradicts is only a block of the plan that goes in no file, and so may leave things out."""
+    """Whether a design contradicts only a draft: another plan's, or a block of its own that goes in no file."""
     first, packet = finding.evidence[0], site.case.packet
-    if packet.native or not isinstance(first, Excerpt) or first.path != packet.source:
+    if packet.native or not isinstance(first, Excerpt):
         return False
+    if first.path != packet.source:
+        return is_companion(packet.source) and any(each.packet.source == first.path for each in site.readings)
     snippets = (each for reading in site.readings for each in reading.snippets if each.source == first.path)
     shown = [each for each in snippets if each.line <= first.line <= each.line + each.text.count("\n")]
-    return packet.format == whole.FORMAT and all(each.path is None or is_guessed(each) for each in shown)
+    return packet.format == whole.FORMAT and all(map(is_guessed, shown))
+
+
+def _is_a_sketch(site: Site, finding: Finding) -> bool:
+    """A design's block with no file and no imports shows how things could be. A misspelling in it still blocks."""
+    adrift = site.unit.path is None and not shows_imports(site.unit)
+    return adrift and site.case.packet.format == whole.FORMAT and finding.replacement is None
 
 
 def made_later(site: Site, claim: Claim, home: Callable[[str], bool], mended: Callable[[Site], bool]) -> Ruling | None:
@@ -116,6 +130,15 @@ def _already_there(site: Site, line: int, mended: Callable[[Site], bool]) -> Exc
         each.strip() in lines[max(start - 1, 0) : start + 2] for each in before
     )
     return cite(tree, path, start + 1) if whole or text.startswith(("import ", "from ")) else None
+
+
+def _taken_away_later(site: Site, mended: Callable[[Site], bool]) -> Excerpt | None:
+    """A long task may use a file in one step, and move or delete it in another."""
+    changes = site.case.reading.changes
+    later = [each for each in changes if each.action in (Action.MOVE, Action.DELETE) and each.line > site.snippet.line]
+    if not later or not mended(site.on(site.case.before.with_changes(each for each in changes if each not in later))):
+        return None
+    return Excerpt(later[0].source, later[0].line, later[0].quote)
 
 
 def _hedged(site: Site, claim: Claim) -> bool:

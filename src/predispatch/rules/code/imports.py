@@ -14,6 +14,7 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.unimported import free_names, rule_unimported
 from predispatch.syntax.expressions import Import
 
 _NOT_PARSED = words("java kotlin scala swift ruby php csharp c gdscript elixir dart lua zig haskell clojure objc")
@@ -21,6 +22,7 @@ _NOT_PARSED = words("java kotlin scala swift ruby php csharp c gdscript elixir d
 
 def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _imports, _judge)
+    yield from rule_on(case, free_names, rule_unimported)
     for each in case.reading.snippets:
         if each.role is Role.NEW and language_family(each.language) in _NOT_PARSED and each.text.strip():
             quote = clip(mask(each.text.strip().partition("\n")[0][:2000]))

@@ -7,6 +7,7 @@ from predispatch.resolve.literals import Key, expected, keys
 from predispatch.resolve.values import Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Member, last_name
 
@@ -30,7 +31,8 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
         return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
     if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member):
         return  # an assignment adds the member, and so claims nothing
-    if ruling := rule_name(site, site.claim(member.name, member.line), look, last_name(member.owner)):
+    claim = site.claim(member.name, member.line)
+    if ruling := rule_name(site, claim, look, last_name(member.owner)) or rule_misuse(site, member):
         yield ruling
 
 

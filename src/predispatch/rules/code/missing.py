@@ -32,10 +32,20 @@ def describe(site: Site, claim: Claim, missing: Missing) -> Finding:
 
 
 def _in_type(site: Site, claim: Claim, name: str, owner: Type | Instance) -> Finding:
-    title = owner.symbols[-1].definition.name
-    reason = f"`{title}` has no `{name}`." if title else f"The object has no `{name}`."
-    finding = Finding(claim, reason, (site.cite(owner.symbols[-1]),))
-    return _suggest(site, finding, name, members_of(site.code, owner).named)
+    title, members = _title(owner.symbols[-1]), members_of(site.code, owner).named
+    if name in members:  # in Rust, where a field and a method are two things
+        is_field = members[name].definition.sort is Sort.FIELD
+        reason = f"{title} has `{name}` as a {'field, not a method' if is_field else 'method, not a field'}."
+        return Finding(claim, reason, (site.cite(members[name]),), f"Write `.{name}{'' if is_field else '()'}`.")
+    return _suggest(site, Finding(claim, f"{title} has no `{name}`.", (site.cite(owner.symbols[-1]),)), name, members)
+
+
+def _title(symbol: Symbol) -> str:
+    """An object with no name is known by the definition that it is written in."""
+    kind = symbol.definition
+    around = (each.name for each in symbol.unit.facts.definitions if each.line <= kind.line <= each.end_line)
+    name = kind.name or next(around, "")
+    return f"`{name}`" if kind.name else f"The object in `{name}`" if name else "The object"
 
 
 def _in_module(site: Site, claim: Claim, name: str, owner: Module) -> Finding:
@@ -64,7 +74,8 @@ def _module(site: Site, claim: Claim, missing: Missing) -> Finding:
     named = (path for suffix in ("py", "ts", "tsx", "js") for path in ground.named(f"{stem}.{suffix}"))
     near = [path for path in named if language_of(path) == language]
     if len(near) != 1:
-        siblings = {each.partition(".")[0].rstrip("/"): each for each in ground.children(folder)}
+        longest_first = sorted(ground.children(folder), key=len, reverse=True)  # so that `a.ts` wins over `a.test.ts`
+        siblings = {each.partition(".")[0].rstrip("/"): each for each in longest_first}
         near = [posixpath.join(folder, siblings[each]) for each in nearest(stem, siblings, cutoff=70)]
     fix = f"Did you mean `{near[0]}`?" if near else "Import from a module that exists, or add a step that creates it."
     return Finding(claim, f"There is no module `{missing.name}`.", (absence(missing.path),), fix)

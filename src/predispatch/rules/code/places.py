@@ -5,17 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from predispatch.claims.mentions import files_in
-from predispatch.core.change import Snippet
+from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.site import Site
 from predispatch.syntax.languages import language_of
 
 _TRIES = 12
-
-
-def is_guessed(snippet: Snippet) -> bool:
-    """Whether neither the line above a block nor its first line names its file."""
-    name = posixpath.basename(snippet.path or "")
-    return not name or name not in snippet.lead + snippet.text.lstrip().partition("\n")[0]
 
 
 def better_place(site: Site, mended: Callable[[Site], bool]) -> str | None:

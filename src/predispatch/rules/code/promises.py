@@ -9,11 +9,12 @@ from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
 from predispatch.resolve.values import Unit
-from predispatch.rules.code.places import is_guessed
+from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.prose import makes, may_change, naming, only_removes, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Member, last_name
 from predispatch.syntax.facts import Sort
+from predispatch.syntax.languages import fence_dialect
 
 
 def touches(reading: Reading, paths: Iterable[str]) -> bool:
@@ -68,6 +69,8 @@ def _explained(unit: Unit, name: str) -> set[int]:
             lines |= {each.line for each in use.arguments if each.name == name}
     local = (scope.names.get(name, ()) for scope in unit.facts.scopes[1:] if scope.sort is not Sort.CLASS)
     broken = {line for first, last in unit.facts.errors for line in range(first, last + 1)}
+    functions = (each for _, each in unit.facts.walk() if each.sort is Sort.FUNCTION)
+    lines |= {line for each in functions for line in range(each.line + 1, each.end_line)}
     return (lines | {each.line for named in local for each in named}) - broken
 
 
@@ -77,9 +80,9 @@ def _mentioned(snippet: Snippet, name: str, explained: set[int]) -> int | None:
     return next((i for i, line in lines if name in line and i not in explained and declares.match(line[:300])), None)
 
 
-def unshown_change(readings: Iterable[Reading], paths: tuple[str, ...]) -> Excerpt | None:
-    """Where a packet changes one of these files without showing how."""
-    for reading in readings:
+def unshown_change(site: Site, readings: Iterable[Reading], paths: tuple[str, ...], name: str) -> Excerpt | None:
+    """Where a packet changes one of these files without showing how, and so may change `name`."""
+    for reading in (each for each in readings if each is site.case.reading or _may_concern(each, name)):
         shown = {each.path for each in reading.changes if each.snippets}
         for change in (each for each in reading.changes if each.action not in (Action.DELETE, Action.MOVE)):
             in_package = posixpath.dirname(change.path) in paths and not change.path.endswith("_test.go")
@@ -90,3 +93,12 @@ def unshown_change(readings: Iterable[Reading], paths: tuple[str, ...]) -> Excer
             ):
                 return Excerpt(change.source, change.line, change.quote)
     return None
+
+
+def _may_concern(reading: Reading, name: str) -> bool:
+    """The worker of a task that spells out its code will hardly come up with a name that the task never hints at."""
+    spells_out = any(each.role is Role.NEW and fence_dialect(each.language) for each in reading.snippets)
+    if reading.packet.native or not spells_out or name in reading.packet.text:
+        return True
+    parts = [each.lower()[:5] for each in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)]
+    return any(all(part in each.masked.lower() for part in parts) for each in reading.sentences)

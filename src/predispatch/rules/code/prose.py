@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
 from predispatch.core.patterns import lazy
@@ -40,9 +41,14 @@ def naming(reading: Reading, name: str) -> Iterator[Sentence]:
         return
     plain = name.isalpha() and name[1:].islower()
     for sentence in reading.sentences:
-        texts = [span.text for span in sentence.spans] if plain else [sentence.text]
+        texts = [span.text for span in sentence.spans if not _names_test(span.text)] if plain else [sentence.text]
         if name in sentence.text and any(has_word(text, name) for text in texts):
             yield sentence
+
+
+def _names_test(text: str) -> bool:
+    """Its file is named after what it tests, and says nothing of that."""
+    return "/" in text and " " not in text and is_test(text)
 
 
 def said(reading: Reading, sentence: Sentence) -> Excerpt:

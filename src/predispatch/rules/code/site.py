@@ -1,15 +1,14 @@
 """A snippet as the rules on code see it."""
 
-import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Protocol, TypeVar
 
 from predispatch.claims.embedded import embedded
-from predispatch.claims.file_names import is_test
+from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
-from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Claim
 from predispatch.core.records import frozen
@@ -22,6 +21,7 @@ from predispatch.resolve.resolver import Resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.case import Case
+from predispatch.rules.code.homes import at_home
 from predispatch.syntax.expressions import Member, last_name
 from predispatch.syntax.languages import language_of
 
@@ -32,6 +32,8 @@ class Use(Protocol):
 
 
 U = TypeVar("U", bound=Use)
+# How many of the files that a plan names are asked what a name means, the nearest first.
+_CONTEXT = 30
 
 
 @frozen(eq=False)
@@ -78,12 +80,14 @@ class Site:
     def cite(self, symbol: Symbol) -> Excerpt:
         return cite_symbol(self.code.ground, symbol)
 
-    def garbled(self, line: int) -> bool:
-        return any(first <= line <= last for first, last in self.unit.facts.errors)
+    def garbled(self, line: int, name: str = "") -> bool:
+        """Whether a syntax error may have changed how a name on this line was read."""
+        facts = self.unit.facts
+        return (line, name) not in facts.intact and any(first <= line <= last for first, last in facts.errors)
 
     def on(self, ground: Ground) -> "Site":
         """The same snippet, with more or less work laid over the tree."""
-        return replace(self, code=Resolver(ground, self.code.companions))
+        return replace(self, code=Resolver(ground, self.code.companions, self.code.context))
 
 
 def sites(case: Case) -> Iterator[Site]:
@@ -93,19 +97,11 @@ def sites(case: Case) -> Iterator[Site]:
     ]
     if not shown:
         return
-    code = case.after.memo(("code", case.reading), lambda: Resolver(case.after, _companions(case)))
+    code = case.after.memo(("code", case.reading), lambda: _resolver(case))
     for snippet in shown:
         if unit := code.snippet(snippet):
-            yield Site(case, code, unit if unit.path else _in_likely_folder(case, unit, snippet), snippet)
-
-
-def _in_likely_folder(case: Case, unit: Unit, snippet: Snippet) -> Unit:
-    """Code with no file goes in one of those that the packet changes. They may all be in one folder."""
-    paths = [each.path for each in case.reading.changes if language_of(each.path) == unit.facts.language]
-    paths = [path for path in paths if is_test(path) == is_test_code(snippet.text)]
-    if snippet not in case.reading.snippets or len({posixpath.dirname(path) for path in paths}) != 1:
-        return unit
-    return replace(unit, path=posixpath.join(posixpath.dirname(paths[0]), "*" + posixpath.splitext(paths[0])[1]))
+            placed = partial(at_home, code, case.reading, unit, snippet)
+            yield Site(case, code, case.after.memo(("home", code, snippet), placed), snippet)
 
 
 def _others(case: Case) -> tuple[Reading, ...]:
@@ -120,11 +116,14 @@ def _others_by_path(case: Case) -> dict[str, list[Reading]]:
     return found
 
 
-def _companions(case: Case) -> tuple[Snippet, ...]:
+def _resolver(case: Case) -> Resolver:
     with unrecorded():
         source = case.packet.source
-        same_plan = (each for each in case.neighbours.earlier() if each.packet.source == source)
-        return tuple(snippet for each in (case.reading, *same_plan) for snippet in each.snippets)
+        readings = [case.reading, *(each for each in case.neighbours.earlier() if each.packet.source == source)]
+        companions = tuple(snippet for each in readings for snippet in each.snippets)
+        named = (mention.path for each in (*readings[:1], *readings[:0:-1]) for mention in files_in(each.mentions))
+        context = (path for path in dict.fromkeys(named) if language_of(path) and case.after.is_file(path))
+        return Resolver(case.after, companions, tuple(islice(context, _CONTEXT)))
 
 
 def rule_on(

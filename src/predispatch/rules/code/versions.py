@@ -70,8 +70,9 @@ def reshaping(site: Site, call: Call, signature: Signature, readings: tuple[Read
     return (
         next(filter(None, added), None)
         or next((each for reading in since for each in _in_words(reading, name, wrong.missing, paths)), None)
+        or next((each for reading in since if wrong.results for each in _returning(reading, name, paths)), None)
         or next((each for reading in readings for each in _in_code(site, reading, call, signature.symbol)), None)
-        or (unshown_change(since, paths) if readings is site.readings else None)
+        or (unshown_change(site, since, paths, name) if readings is site.readings else None)
     )
 
 
@@ -85,6 +86,11 @@ def _in_words(reading: Reading, name: str, missing: tuple[str, ...], paths: tupl
     for sentence in (each for parameter in missing if edits for each in naming(reading, parameter)):
         if _DROPS.search(sentence.masked) or _RESHAPES.search(sentence.masked):
             yield said(reading, sentence)
+
+
+def _returning(reading: Reading, name: str, paths: tuple[str, ...]) -> Iterator[Excerpt]:
+    sentences = naming(reading, name) if touches(reading, paths) else ()
+    return (said(reading, each) for each in sentences if "return" in each.masked.lower())
 
 
 def _in_code(site: Site, reading: Reading, call: Call, callee: Symbol) -> Iterator[Excerpt]:

@@ -184,6 +184,9 @@ class PythonReader(PythonExpressions):
             return
         if target.type in _SEQUENCES:
             starred = any("splat" in each.type for each in parts(target))
+            call = value.operand if isinstance(value, Step) and value.operation is Operation.AWAIT else value
+            if isinstance(call, Call) and not starred and len(parts(target)) > 1:
+                call.targets = len(parts(target))
             for index, each in enumerate(parts(target)):
                 self.assign(each, None if starred else Step(Operation.PART, value, index))
         elif target.type in ("list_splat_pattern", "list_splat", "as_pattern_target", "parenthesized_expression"):

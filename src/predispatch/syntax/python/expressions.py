@@ -114,8 +114,8 @@ class PythonExpressions(Reader):
         return Choice(tuple([self.visit(each) for each in parts(node)][::2]))
 
     def on_list(self, node: "Node") -> Expression:
-        self.children(node)
-        return Generic("list", ())
+        items = tuple(self.visit(each) for each in parts(node))
+        return Generic("list", (Choice(items),) if items else ())
 
     on_set = on_list
 

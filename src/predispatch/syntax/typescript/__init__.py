@@ -7,6 +7,7 @@ from predispatch.syntax.expressions import Choice, Enclosing, Expression, Inline
 from predispatch.syntax.facts import Definition, Facts, Sort
 from predispatch.syntax.reader import WRAPPER, end_of, first, has, line_of, parts, text_of
 from predispatch.syntax.typescript.expressions import TypeScriptExpressions
+from predispatch.syntax.typescript.members import in_classes
 from predispatch.syntax.typescript.types import is_own
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ class TypeScriptReader(TypeScriptExpressions):
         ("({", "\n})"),
         ("switch (0) {", "\n}"),
     )
+
+    regroup = staticmethod(in_classes)
 
     def __init__(self, *, bodies: bool, snippet: bool) -> None:
         super().__init__(bodies=bodies, snippet=snippet)

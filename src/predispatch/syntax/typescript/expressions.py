@@ -6,6 +6,7 @@ from predispatch.core.patterns import lazy
 from predispatch.core.text import words
 from predispatch.syntax.expressions import (
     Argument,
+    Call,
     Choice,
     Expression,
     Form,
@@ -18,8 +19,8 @@ from predispatch.syntax.expressions import (
     dotted,
     last_name,
 )
-from predispatch.syntax.facts import Guard, Sort
-from predispatch.syntax.reader import Reader, first, has, line_of, parts, text_of
+from predispatch.syntax.facts import Definition, Guard, Sort
+from predispatch.syntax.reader import Reader, end_of, first, has, line_of, parts, text_of
 from predispatch.syntax.typescript.types import TypeScriptTypes
 
 if TYPE_CHECKING:
@@ -27,7 +28,16 @@ if TYPE_CHECKING:
 
 _NARROWS = lazy(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
 _LOADS = ("require", "vi.importActual", "jest.requireActual")
-_ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted")
+_ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted then")
+# React's functions that hold a value of their type argument, and the container that each gives.
+_HOLDERS = {"useState": "tuple", "createContext": "context", "useRef": "ref"}
+_SCHEMAS = ("z.object", "z.strictObject")
+
+
+def _describe_data(shape: Expression) -> None:
+    """The keys of a zod schema are those of the data that it accepts."""
+    for each in shape.definition.members if isinstance(shape, Inline) else ():
+        each.value = Step(Operation.PARSED, each.value)
 
 
 class TypeScriptExpressions(TypeScriptTypes):
@@ -37,6 +47,8 @@ class TypeScriptExpressions(TypeScriptTypes):
 
     def on_member_expression(self, node: "Node", called: bool = False, stored: bool = False) -> Expression:
         owner, name = self.field(node, "object"), node.child_by_field_name("property")
+        if has(node, "satisfies_expression") or has(node, "as_expression"):
+            return None  # the grammar cuts the type short in `a as b.c.D`
         return self.member(owner, name, called=called, stored=stored)
 
     def on_subscript_expression(self, node: "Node") -> Expression:
@@ -59,7 +71,12 @@ class TypeScriptExpressions(TypeScriptTypes):
             self.narrow(subject, node)
         elif name == "toBeUndefined" or has(node, "?.") or has(node, "optional_chain"):
             self.guards.append(Guard(line_of(node), line_of(listed)))
-        return self.call(callee, arguments, listed, spread=has(listed, "spread_element"))
+        elif dotted(callee) in _SCHEMAS or (name == "extend" and "schema" in dotted(callee).lower()):
+            _describe_data(subject)
+        call = self.call(callee, arguments, listed, spread=has(listed, "spread_element"))
+        if name in _HOLDERS and (kind := first(node.child_by_field_name("type_arguments"))):
+            return Step(Operation.INSTANCE, Generic(_HOLDERS[name], (self.visit(kind),)))
+        return call
 
     def on_new_expression(self, node: "Node") -> Expression:
         callee, listed = self.field(node, "constructor"), node.child_by_field_name("arguments")
@@ -99,8 +116,8 @@ class TypeScriptExpressions(TypeScriptTypes):
         return Choice((left, right)) if operator in ("??", "||") else None
 
     def on_array(self, node: "Node") -> Expression:
-        self.children(node)
-        return Generic("list", ())
+        items = tuple(self.visit(each) for each in parts(node))
+        return Generic("list", (Choice(items),) if items else ())
 
     def on_object(self, node: "Node") -> Expression:
         return Inline(self.shape(node, Sort.INTERFACE), instance=True)
@@ -116,6 +133,20 @@ class TypeScriptExpressions(TypeScriptTypes):
     def on_return_statement(self, node: "Node") -> None:
         if parts(node):
             self.frame.returns.append(self.inner(node))
+
+    def on_jsx_opening_element(self, node: "Node") -> None:
+        name, line = node.child_by_field_name("name"), line_of(node)
+        component, props = self.visit(name), []
+        for each in node.children_by_field_name("attribute"):
+            values = [self.visit(part) for part in parts(each)]
+            if each.type == "jsx_attribute" and (key := text_of(first(each))) not in ("key", "ref"):
+                props.append(Definition(key, Sort.FIELD, line_of(each), end_of(each), value=values[-1]))
+        if props and text_of(name)[:1].isupper():
+            given = Inline(Definition("", Sort.INTERFACE, line, end_of(node), members=tuple(props)), instance=True)
+            self.uses.append(Call(component, (Argument(None, given, line),), line, Form.ELEMENT))
+
+    on_jsx_self_closing_element = on_jsx_opening_element
+    on_jsx_expression = Reader.inner
 
     def on_jsx_closing_element(self, node: "Node") -> None:
         """It only repeats the opening one."""

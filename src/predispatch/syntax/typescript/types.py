@@ -182,8 +182,11 @@ class TypeScriptTypes(Reader):
         elif node.type in ("assignment_pattern", "object_assignment_pattern"):
             self.pattern(node.child_by_field_name("left"), Choice((value, self.field(node, "right"))))
         elif node.type in ("array_pattern", "rest_pattern"):
-            for child in parts(node):
-                self.pattern(child, None)
+            places = (each for each in node.children if each.type == "," or (each.is_named and not each.is_extra))
+            index = 0
+            for child in places:
+                index += child.type == ","
+                self.pattern(child, Step(Operation.PART, value, index) if node.type == "array_pattern" else None)
 
     def property_pattern(self, node: "Node", owner: Expression) -> None:
         key = node.child_by_field_name("key") or node.child_by_field_name("left") or node
