@@ -1,41 +1,55 @@
 """The crates that Rust code names in a path, as in `chrono::Utc::now()`, and so needs with no `use`."""
 
+import re
 from collections.abc import Iterator
 
 from predispatch.core.patterns import lazy
 from predispatch.core.text import words
+from predispatch.ground.toolchain import cargo
+from predispatch.ground.view import Ground
 from predispatch.resolve import sources
 from predispatch.rules.code.site import Site
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS
 from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
-from predispatch.syntax.expressions import Import, Member, Name
+from predispatch.syntax.expressions import Import
 
 # The head of a path may as well be a module, so it is taken for a crate only if it is known as one.
 _WELL_KNOWN = words(
-    "anyhow base64 bincode chrono dirs futures itertools rand regex reqwest serde_json serde_yaml tempfile tokio "
-    "tracing tracing_subscriber ulid uuid walkdir"
+    "anyhow async_trait base64 bincode chrono dirs futures itertools rand regex reqwest "
+    "serde serde_json serde_yaml tempfile thiserror tokio tracing tracing_subscriber ulid uuid walkdir"
 )
 _DECLARATION = lazy(r"\buse [\w\s:{},*]{1,2000}+;|\bmod \w++ ?[;{]")
+_NOT_PATHS = lazy(rf"""//[^\n]*+|/\*(?:[^*]|\*(?!/))*+|'"'|"(?:[^"\\]|\\.)*+"?|{_DECLARATION.pattern}""", re.S)
+_HEAD = lazy(r"(?<![\w:.$])([a-z][a-z\d_]*+)::(?!<)")
 _BOUND = lazy(r"\b(\w++)(?=\s*+[,;{}]|::\{\s*+self\b)")
 
 
 def crates_in_paths(site: Site) -> Iterator[Import]:
-    heads: dict[str, Name] = {}
-    for use in site.unit.facts.uses:
-        if isinstance(use, Member) and use.static and isinstance(use.owner, Name) and use.owner.name.islower():
-            heads.setdefault(use.owner.name, use.owner)
-    for name, head in heads.items():
-        if ECOSYSTEMS["rust"].package(name) and _is_known(site, name) and not _may_be_a_module(site, name):
-            yield Import(name, None, head.line, head.scope)
+    # Paths stand in types, attributes and macros too, of which the facts say little, so this reads the text.
+    code = _NOT_PATHS.sub(lambda found: "\n" * found[0].count("\n"), site.snippet.text)
+    heads: dict[str, int] = {}
+    for at, line in enumerate(code.split("\n"), 1):
+        for name in _HEAD.findall(line):
+            heads.setdefault(name, at)
+    for name, at in heads.items():
+        if ECOSYSTEMS["rust"].package(name) and _is_known(site, name) and not may_be_a_module(site, name):
+            yield Import(name, None, at)
+
+
+def siblings(ground: Ground) -> dict[str, str]:
+    """The manifest of each crate of the repository, by the name that code calls it."""
+    return {name.replace("-", "_"): path for name, path in cargo.packages(ground).items()}
 
 
 def _is_known(site: Site, name: str) -> bool:
     case, system = site.case, ECOSYSTEMS["rust"]
-    return name in _WELL_KNOWN or bool(declarations.declaration(case, system, name, system.everywhere(case.after)))
+    if name in _WELL_KNOWN or name in siblings(case.after):
+        return True
+    return declarations.declaration(case, system, name, system.everywhere(case.after)) is not None
 
 
-def _may_be_a_module(site: Site, name: str) -> bool:
+def may_be_a_module(site: Site, name: str) -> bool:
     """Whether any code declares a module of that name or imports one, as `use tokio::time;` does."""
     case = site.case
     texts = [each.text for reading in speaking_of(before_and_own(case), name) for each in reading.snippets]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from predispatch.claims.commands.kinds import DependencyClaim
 from predispatch.claims.dependencies import find_dependencies, find_tools
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
-from predispatch.ground.toolchain import cargo, node
+from predispatch.ground.toolchain import node
 from predispatch.ground.tree import parents
 from predispatch.resolve.values import Foreign
 from predispatch.rules.case import Case, Rule
@@ -14,7 +14,7 @@ from predispatch.rules.code.site import Site, sites
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.build_backend import rule_backends
 from predispatch.rules.dependencies.called_dependency import rule_called, rule_tool
-from predispatch.rules.dependencies.crates import crates_in_paths
+from predispatch.rules.dependencies.crates import crates_in_paths, may_be_a_module, siblings
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.dependencies.plugins import rule_fixtures, rule_options
 from predispatch.rules.order import needs_first
@@ -37,7 +37,7 @@ def check(case: Case) -> Iterator[Ruling]:
         system = ECOSYSTEMS[language]
         for imported in (*site.unit.facts.imports, *(crates_in_paths(site) if language == "rust" else ())):
             package = system.package(imported.module)
-            if package and (package, site.unit.path) not in seen and _is_third_party(site, imported, package):
+            if package and (package, site.unit.path) not in seen and _must_be_declared(site, imported, package):
                 seen.add((package, site.unit.path))
                 yield _imported(site, system, imported, package)
         for ruling in filter(None, rule_fixtures(site) if language == "python" else ()):
@@ -46,14 +46,18 @@ def check(case: Case) -> Iterator[Ruling]:
                 yield ruling
 
 
-def _is_third_party(site: Site, imported: Import, package: str) -> bool:
-    if site.garbled(imported.line) or not isinstance(site.code.module(site.unit, imported), Foreign):
-        return False
+def _must_be_declared(site: Site, imported: Import, package: str) -> bool:
     ground, language = site.case.after, site.unit.facts.language
+    if site.garbled(imported.line):
+        return False
+    if language == "rust" and (manifest := siblings(ground).get(package)):
+        # A workspace's other crates are dependencies like any.
+        own = _own_manifests(site.case, ECOSYSTEMS[language], site.unit.path)
+        return site.unit.path is not None and manifest not in own and not may_be_a_module(site, package)
+    if not isinstance(site.code.module(site.unit, imported), Foreign):
+        return False
     if language == "python":  # a script may put any folder on its path
         return not ground.named(f"{package}.py") and not ground.named(f"{package}/__init__.py")
-    if language == "rust":
-        return package not in (each.replace("-", "_") for each in cargo.packages(ground))
     return language != "typescript" or package not in node.packages(ground)
 
 
