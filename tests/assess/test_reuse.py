@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -106,3 +108,17 @@ def test_pins_and_the_gate_always_run_the_rules(repo, ruled):
     assess(repo, "packets", "--pin")
     assess(repo, "packets", "--pin")
     assert (repo.run("gate", "packets/A.md").status, ruled) == (0, ["A"] * 4)
+
+
+@pytest.mark.parametrize("change", ["a file that was read", "a file that was only searched"])
+def test_a_change_to_what_another_process_looked_at_shows(repo, change):
+    repo.commit({**FILES, PLAN: FILES[PLAN] + "\n        " + "That is all. " * 300})
+
+    def assess_apart():
+        time.sleep(0.05)
+        return subprocess.run([sys.executable, "-m", "predispatch", "assess", PLAN], cwd=repo.root, capture_output=True)
+
+    first = assess_apart()
+    repo.write(CHANGES[change])
+    assert (first.returncode, first.stderr) == (1, b"")
+    assert assess_apart().stdout != first.stdout

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from predispatch.assess.assessor import Assessor, Options
 from predispatch.assess.changed import select_touched
 from predispatch.assess.gate import Admission, admit
-from predispatch.assess.parallel import ruled_ahead
+from predispatch.assess.parallel import rule_on_few, rule_on_many
 from predispatch.assess.pin import read_pin, waive_in_pin, write_pin
 from predispatch.assess.reuse import reusing
 from predispatch.assess.targets import Chosen, Selection
@@ -50,6 +50,7 @@ def assess_packets(
         else:
             selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)
         with nullcontext() if pin else reusing(assessor, selection.chosen, trail):
+            rule_on_few(assessor, list(filter(assessor.is_wanted, selection.chosen)))
             report = replace(assess_selection(assessor, selection), others=selection.others)
         if pin:
             pin_report(assessor, report)
@@ -62,8 +63,9 @@ def assess_selection(assessor: Assessor, selection: Selection) -> Report:
     if assessor.options.wants_model:
         assessor.reader.read_ahead([(assessor.pipeline(each.shelf), each.packet) for each in wanted])
         report.usage = assessor.reader.hire.budget.spent
-    for done, chosen in enumerate(ruled_ahead(assessor, wanted)):
-        if assessor.options.progress:
+    rule_on_many(assessor, wanted)
+    for done, chosen in enumerate(wanted):
+        if assessor.options.progress and chosen.packet not in assessor.ruled:
             assessor.options.progress(done, len(wanted))
         try:
             report.assessments.append(assessor.assess(chosen))

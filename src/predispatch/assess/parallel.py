@@ -1,89 +1,92 @@
-"""Ruling on many packets with every core."""
+"""Ruling with every core: many files are shared out by packet, and a few by kind of rule.
 
-import os
-import threading
-from collections.abc import Iterator, Sequence
+This only works ahead. What it leaves undone, such as a packet that raises an error, is met again in the usual way.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from predispatch.assess.assessor import Assessor
 from predispatch.assess.targets import Chosen
+from predispatch.core import forks
 from predispatch.core.errors import PredispatchError
 from predispatch.core.ruling import Ruling
-from predispatch.ground.trail import Trail, leaving_trail, note_trail
+from predispatch.ground.trail import Trail, current_trail, note_trail
 
-_Result = tuple[list[list[Ruling] | None], Trail]
+T = TypeVar("T")
 
-# The name of a thread that holds nothing that a worker needs.
-HARMLESS_THREAD = "progress"
-# With fewer source files than this, starting the workers costs more than they save.
-_WORTH_IT = 24
-# Forked workers inherit this. The plans that are already read are not sent to them again.
-_work: tuple[Assessor, Sequence[Chosen]] | None = None
+# With fewer source files than this, each worker would read the same earlier plans and code.
+_MANY_FILES = 24
+# With less text than this, a worker costs more than it saves.
+_MUCH_TEXT = 3_000
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def rule_on_many(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
+    left = _left(assessor, wanted)
+    if len({each.packet.source for each in left}) < _MANY_FILES:
+        return
+    batches = _batches(left)
+
+    def rule_on(job: int) -> list[list[Ruling] | None]:
+        if assessor.options.progress:
+            assessor.options.progress(batches[job].start, len(left))
+        return [_unless_faulty(assessor, left[at]) for at in batches[job]]
+
+    for job, results in _shared_out(assessor, rule_on, len(batches)):
+        for at, rulings in zip(batches[job], results, strict=True):
+            if rulings is not None:
+                assessor.ruled[left[at].packet] = rulings
 
 
-def ruled_ahead(assessor: Assessor, wanted: Sequence[Chosen]) -> Iterator[Chosen]:
-    """Each packet in turn, once other processes have left its rulings with the assessor."""
-    done = 0
-    if len({each.packet.source for each in wanted if each.packet not in assessor.ruled}) >= _WORTH_IT and _may_fork(
-        assessor
-    ):
-        for batch, trail in _in_workers(assessor, wanted, _batches(wanted)):
-            note_trail(trail)
-            for rulings in batch:
-                if rulings is not None:
-                    assessor.ruled[wanted[done].packet] = rulings
-                yield wanted[done]
-                done += 1
-    yield from wanted[done:]
+def rule_on_few(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
+    """A plan's tasks each build on the last, but its names, its code and its commands can be ruled on apart."""
+    left = _left(assessor, wanted)
+    sources = {each.packet.source: each.shelf for each in left}
+    if len(sources) >= _MANY_FILES or len(set(sources.values())) != 1:
+        return
+    if sum(len(shelf.plan(source).text) for source, shelf in sources.items()) < _MUCH_TEXT:
+        return
+    from predispatch.rules import LANES
+
+    pipeline, packets = assessor.pipeline(left[0].shelf), [each.packet for each in left]
+    with suppress(PredispatchError):
+        readings = [case.reading for case in pipeline.cases(packets)]
+
+        def rule_on(job: int) -> list[dict[str, list[Ruling]]]:
+            return [{group: pipeline.by_group(case, group) for group in LANES[job]} for case in pipeline.cases(packets)]
+
+        for _, results in _shared_out(assessor, rule_on, len(LANES)):
+            for reading, groups in zip(readings, results, strict=True):
+                pipeline.ahead.update(((reading, group), rulings) for group, rulings in groups.items())
 
 
-def _may_fork(assessor: Assessor) -> bool:
-    """Forking a process that has threads, as a terminal UI or a model's client does, can leave the child stuck."""
-    alone = sum(each.name != HARMLESS_THREAD for each in threading.enumerate()) == 1
-    return alone and cores() > 1 and hasattr(os, "fork") and not assessor.options.wants_model
+def _left(assessor: Assessor, wanted: Sequence[Chosen]) -> list[Chosen]:
+    if assessor.options.wants_model or not forks.can_share():
+        return []
+    return [each for each in wanted if each.packet not in assessor.ruled]
+
+
+def _shared_out(assessor: Assessor, do: Callable[[int], T], jobs: int) -> Iterator[tuple[int, T]]:
+    def with_trail(job: int) -> tuple[T, Trail | None]:
+        return do(job), current_trail()
+
+    assessor.repository.close()  # each process starts its own readers
+    for job, (result, trail) in forks.share_out(with_trail, jobs):
+        note_trail(trail)
+        yield job, result
 
 
 def _batches(wanted: Sequence[Chosen]) -> list[range]:
     """Runs of neighbours, which share what they read. No plan is split."""
-    size, starts = max(1, len(wanted) // (cores() * 8)), [0]
+    size, starts = -(-len(wanted) // min(forks.cores() * 16, forks.MOST_JOBS)), [0]
     for at in range(1, len(wanted)):
         if at - starts[-1] >= size and wanted[at].packet.source != wanted[at - 1].packet.source:
             starts.append(at)
     return [range(start, end) for start, end in zip(starts, [*starts[1:], len(wanted)], strict=True)]
 
 
-def _in_workers(assessor: Assessor, wanted: Sequence[Chosen], batches: list[range]) -> Iterator[_Result]:
-    import multiprocessing
-    import signal
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    global _work
-    _work = assessor, wanted
-    assessor.repository.close()  # each process starts its own readers
-    # If workers cannot be had, or one is killed, this process does the rest itself.
-    with suppress(BrokenExecutor, OSError, NotImplementedError):
-        pool = ProcessPoolExecutor(
-            cores(), multiprocessing.get_context("fork"), signal.signal, (signal.SIGINT, signal.SIG_DFL)
-        )
-        try:
-            yield from pool.map(_rule_on, batches)
-        finally:
-            _work = None
-            pool.shutdown(cancel_futures=True)
-
-
-def _rule_on(batch: range) -> _Result:
-    assert _work is not None
-    assessor, wanted = _work
-    results: list[list[Ruling] | None] = []
-    with leaving_trail() as trail:
-        for at in batch:
-            try:
-                results.append(assessor.rule_on(wanted[at]))
-            except PredispatchError:  # the parent meets the same error, and reports it
-                results.append(None)
-    return results, trail
+def _unless_faulty(assessor: Assessor, chosen: Chosen) -> list[Ruling] | None:
+    with suppress(PredispatchError):
+        return assessor.rule_on(chosen)
+    return None

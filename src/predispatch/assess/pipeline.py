@@ -1,6 +1,6 @@
 """From a packet to its rulings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from predispatch.assess.around import Around
@@ -8,12 +8,13 @@ from predispatch.assess.real_lines import on_real_lines
 from predispatch.assess.series import Series
 from predispatch.assess.verdict import NOTHING_CHECKED, Policy
 from predispatch.claims.declared import type_claim
+from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Ruling, Status
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import recording
 from predispatch.packet.block import Passage
 from predispatch.packet.model import Packet
-from predispatch.rules import claim_kinds, rules_for
+from predispatch.rules import GROUPS, claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
 from predispatch.rules.packets.nothing_checked import LAST_RESORTS, any_checked, ruling_on
@@ -26,6 +27,8 @@ class Pipeline:
         self.series = series
         self.settings = settings
         self.policy = policy
+        self.ahead: dict[tuple[Reading, str], list[Ruling]] = {}  # by group of rules, from other processes
+        self._landings: dict[Packet, list[Ruling]] = {}
         self._rulings: dict[int, list[Ruling]] = {}
 
     def case(self, packet: Packet) -> Case:
@@ -55,37 +58,57 @@ class Pipeline:
             self._rulings[id(packet)] = self._on_packet(packet)
         return self._rulings[id(packet)]
 
+    def cases(self, packets: Iterable[Packet]) -> Iterator[Case]:
+        """All that the rules are to be run on: the packets whose work has not landed, and what they share."""
+        shared: set[int] = set()
+        for packet in packets:
+            if not self._landed(case := self.case(packet)):
+                yield case
+                for passage in (*packet.context, self._notes(packet)):
+                    if passage and id(passage) not in shared:
+                        shared.add(id(passage))
+                        yield self._shared_case(packet, passage)
+
+    def by_group(self, case: Case, group: str) -> list[Ruling]:
+        if (case.reading, group) in self.ahead:
+            return self.ahead.pop((case.reading, group))
+        return self._apply(rules_for(case, group), case)
+
     def _on_packet(self, packet: Packet) -> list[Ruling]:
-        own = self._run(self.case(packet))
-        if own and own[0].rule == already_landed.RULE.id:
-            return own
+        case = self.case(packet)
+        if landed := self._landed(case):
+            return landed  # every other ruling would only say so again
+        own = self._run(case)
         shared = [ruling for passage in packet.context for ruling in self._on_passage(packet, passage)]
+        # No worker gets the notes between and after tasks, so what is wrong in them is shown and does not block.
+        notes = self._on_passage(packet, last) if (last := self._notes(packet)) else []
+        return [*shared, *(replace(each, blocking=False) for each in notes if each.status is Status.VIOLATED), *own]
+
+    def _landed(self, case: Case) -> list[Ruling]:
+        if case.packet not in self._landings:
+            self._landings[case.packet] = self._apply([already_landed.RULE], case)
+        return self._landings[case.packet]
+
+    def _notes(self, packet: Packet) -> Passage:
         plan = self.series.shelf.plan(packet.source)
-        if plan.notes and packet is plan.packets[-1]:
-            # No worker gets the notes between and after tasks, so what is wrong in them is shown and does not block.
-            notes = self._on_passage(packet, plan.notes)
-            shared += [replace(each, blocking=False) for each in notes if each.status is Status.VIOLATED]
-        return [*shared, *own]
+        return plan.notes if packet is plan.packets[-1] else ()
 
     def _on_passage(self, packet: Packet, passage: Passage) -> list[Ruling]:
         if id(passage) not in self._rulings:
-            reading = self.series.shared(packet, passage)
-            around = Around(self.series, reading.packet, whole_plan=True)
-            case = Case(reading, self.series.start(packet)[0], reading.ground, around, self.settings, self.policy.run)
-            self._rulings[id(passage)] = self._run(case)
+            self._rulings[id(passage)] = self._run(self._shared_case(packet, passage))
         return self._rulings[id(passage)]
 
+    def _shared_case(self, packet: Packet, passage: Passage) -> Case:
+        reading = self.series.shared(packet, passage)
+        around = Around(self.series, reading.packet, whole_plan=True)
+        return Case(reading, self.series.start(packet)[0], reading.ground, around, self.settings, self.policy.run)
+
     def _run(self, case: Case) -> list[Ruling]:
-        rulings: list[Ruling] = []
-        for rule in rules_for(case):
-            if rule.id not in self.policy.disabled:
-                rulings += apply_rule(rule, case)
-            if rule is already_landed.RULE and rulings:
-                break  # every other ruling would only say so again
-        for rule in () if any_checked(rulings) else LAST_RESORTS:
-            if rule.id not in self.policy.disabled:
-                rulings += apply_rule(rule, case)
-        return rulings
+        rulings = [ruling for group in GROUPS for ruling in self.by_group(case, group)]
+        return rulings if any_checked(rulings) else [*rulings, *self._apply(LAST_RESORTS, case)]
+
+    def _apply(self, rules: Iterable[Rule], case: Case) -> list[Ruling]:
+        return [ruling for rule in rules if rule.id not in self.policy.disabled for ruling in apply_rule(rule, case)]
 
     def _nothing_checked(self, packet: Packet) -> Iterator[Ruling]:
         packets = self.series.shelf.plan(packet.source).packets

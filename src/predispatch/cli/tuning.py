@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from predispatch.core.cache import is_off, keep, recall
+from predispatch.core.forks import carried_back
 
 _KEY = ("patterns",)
 _MOST_PATTERNS = 1_500
@@ -35,7 +36,8 @@ class KeptPatterns:
         self._compile, self._engine = compiler.compile, compiler._sre
         self._programs: dict[tuple[object, int], tuple[Any, ...]] = recall(_KEY, {})
         self._passed: tuple[Any, ...] = ()
-        self._grown = False
+        self._recalled = len(self._programs)
+        carried_back.append(self._programs)
         compiler.compile, compiler._sre = self._compile_once, self
 
     def __getattr__(self, name: str) -> Any:
@@ -55,10 +57,9 @@ class KeptPatterns:
         made, arguments = self._passed or (None, ())
         if made is compiled and isinstance(text, str):  # another thread may have compiled one since
             self._programs[text, flags] = tuple(array("I", each) if type(each) is list else each for each in arguments)
-            self._grown = True
         return compiled
 
     def save(self) -> None:
-        if self._grown:
+        if len(self._programs) > self._recalled:
             programs = dict(self._programs)
             keep(_KEY, dict(islice(programs.items(), max(0, len(programs) - _MOST_PATTERNS), None)))

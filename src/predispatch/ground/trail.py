@@ -23,8 +23,8 @@ class Trail:
     sound: bool = True
 
     def add(self, other: "Trail") -> None:
-        self.files, self.commits = other.files | self.files, other.commits | self.commits
-        self.sound &= other.sound
+        self.sound &= other.sound and all(self.files.setdefault(*each) == each[1] for each in other.files.items())
+        self.commits = other.commits | self.commits
 
     def is_unchanged(self, find_commit: Callable[[str], str | None]) -> bool:
         same_files = all(_signature(_status(file)) == signature for file, signature in self.files.items())
@@ -59,9 +59,13 @@ def note_commit(revision: str, commit: str | None) -> None:
         trail.commits.setdefault(revision, commit)
 
 
-def note_trail(other: Trail) -> None:
-    """Takes in what another process looked at."""
-    if (trail := _trail.get()) is not None:
+def current_trail() -> Trail | None:
+    return _trail.get()
+
+
+def note_trail(other: Trail | None) -> None:
+    """Takes in what a forked process looked at."""
+    if (trail := _trail.get()) and other and other is not trail:
         trail.add(other)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from predispatch.assess.parallel import HARMLESS_THREAD
+from predispatch.core.forks import HARMLESS_THREAD
 
 Advance = Callable[[int, int], None]
 

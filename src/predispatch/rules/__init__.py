@@ -1,6 +1,6 @@
 """The rules. Each is one file, with one id in the code, the tests, the docs and the output."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
@@ -23,13 +23,16 @@ _GROUPS: dict[str, Callable[[Case], bool] | None] = {
     "counts": wanted.counts,
     "sandboxed": wanted.sandboxed,
 }
+GROUPS = tuple(_GROUPS)
+# The groups that share most of their work, and so go to one process. The slowest come first.
+_TOGETHER = (("code", "effects"), ("names", "boundary"))
+LANES = (*_TOGETHER, tuple(group for group in GROUPS if not any(group in lane for lane in _TOGETHER)))
 
 
-def rules_for(case: Case) -> Iterator[Rule]:
-    """The rules that may have something to say of a packet."""
-    for group, is_wanted in _GROUPS.items():
-        if is_wanted is None or case.stated or is_wanted(case):
-            yield from _rules_of(group)
+def rules_for(case: Case, group: str) -> tuple[Rule, ...]:
+    """The rules of a group, if they may have something to say of a packet."""
+    is_wanted = _GROUPS[group]
+    return _rules_of(group) if is_wanted is None or case.stated or is_wanted(case) else ()
 
 
 def all_rules() -> tuple[Rule, ...]:
