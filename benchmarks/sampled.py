@@ -19,6 +19,7 @@ PARTS = {
     "/re/_compiler.py": "compiling patterns",
     "<frozen importlib._bootstrap>": "importing modules, and building their classes",
     "/predispatch/assess/siblings.py": "reading earlier plans",
+    "/predispatch/ground/search.py": "searching the tree",
     "/predispatch/core/cache.py": "parsing files, and the cache",
     "/predispatch/syntax/": "parsing snippets and commands",
     "/predispatch/packet/": "reading the plan",
@@ -29,6 +30,7 @@ PARTS = {
 
 
 def main() -> None:
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # so that no work goes to another process
     spent, last = Counter({"starting Python": time.process_time()}), time.process_time()
 
     def sample(_, frame) -> None:

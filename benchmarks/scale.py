@@ -95,14 +95,16 @@ def main() -> None:
         small, large = (make_repository(scratch / str(files), files) for files in (1_000, 10_000))
         plan = write_plan(scratch / "plan.md", 20)
         base = show("20 tasks, 1,000 files", plan, small)
-        show("20 tasks, 10,000 files", plan, large, base)
+        larger = show("20 tasks, 10,000 files", plan, large, base)
         show("200 tasks, 1,000 files", write_plan(scratch / "long.md", 200), small, base)
         searches = write_plan(scratch / "searches.md", 20, searching)
         searched = show("20 tasks with a search each, 1,000 files", searches, small)
-        show("20 tasks with a search each, 10,000 files", searches, large, searched)
+        searched_more = show("20 tasks with a search each, 10,000 files", searches, large, searched)
         show("1,000 packets, 1,000 files", write_packets(scratch / "packets", 1_000), small)
         show("1,000 packets in one chain", write_packets(scratch / "chain", 1_000, chained=True), small)
-        show("20 tasks, 100,000 files", plan, make_repository(scratch / "huge", 100_000), base)
+        huge = make_repository(scratch / "huge", 100_000)
+        show("20 tasks, 100,000 files", plan, huge, larger)
+        show("20 tasks with a search each, 100,000 files", searches, huge, searched_more)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ a whole process, from its start to its exit.
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
@@ -22,10 +23,8 @@ from pathlib import Path
 from peers import check_out
 from timing import ASSESS, FLOOR, Cost, measure
 
+import predispatch
 from predispatch.backtest.manifest import Row, clone_of, read_manifest
-
-# Everything that `assess` imports, and no plan.
-START_UP = (*ASSESS, "--help")
 
 
 @contextmanager
@@ -40,15 +39,17 @@ def checkout(row: Row, repos: Path) -> Iterator[tuple[Path, dict[str, str]]]:
 
 def time_plan(row: Row, repos: Path, sigmap: str) -> dict[str, Cost]:
     with checkout(row, repos) as (folder, variables):
-        commands = {
-            "floor": FLOOR,
-            "start-up": START_UP,
-            "cold": (*ASSESS, row.plan),
-            "warm": (*ASSESS, row.plan),
-            "sigmap index": (sigmap,),  # after ours, because it writes to the tree
-            "sigmap verify": (sigmap, "verify-plan", row.plan, "--json"),
-        }
-        return {name: measure(command, folder, variables) for name, command in commands.items()}
+
+        def cost(*command: object) -> Cost:
+            return measure(command, folder, variables)
+
+        costs = {"floor": cost(*FLOOR), "cold": cost(*ASSESS, row.plan), "warm": cost(*ASSESS, row.plan)}
+        # A save, after which no ruling can be reused.
+        with (folder / row.plan).open("a") as plan:
+            plan.write("\nThat is all.\n")
+        costs["warm, edited"] = cost(*ASSESS, row.plan)
+        costs["sigmap index"] = cost(sigmap)  # after ours, because it writes to the tree
+        return costs | {"sigmap verify": cost(sigmap, "verify-plan", row.plan, "--json")}
 
 
 def print_profile(rows: list[Row], repos: Path) -> None:
@@ -84,7 +85,7 @@ def main() -> None:
     rows = read_manifest(arguments.manifest)
     if arguments.plans:
         rows = random.Random(arguments.seed).sample(rows, arguments.plans)
-    measure(START_UP, Path.cwd())  # so that Python has compiled the package, as it has after an install
+    compileall.compile_dir(predispatch.__path__[0], quiet=1)  # as an install does
     if arguments.profile:
         print_profile(rows, arguments.repos)
         return
@@ -103,7 +104,8 @@ def main() -> None:
     print_table(costs)
     print(f"\n{len(costs)} plans, {os.cpu_count()} cores, load over the last 5 minutes {os.getloadavg()[1]:.1f}")
     print(f"cold / (index + verify): {median('cold') / median('sigmap index', 'sigmap verify'):.2f}, the aim is 0.5")
-    print(f"warm / verify: {median('warm') / median('sigmap verify'):.2f}, the aim is 1")
+    for name in ("warm", "warm, edited"):
+        print(f"{name} / verify: {median(name) / median('sigmap verify'):.2f}, the aim is 1")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
-from predispatch.assess.records import read_record, record_path, write_record
 from predispatch.assess.signature import is_signed, signed
+from predispatch.assess.stored import read_record, record_path, write_record
 from predispatch.assess.verdict import Assessment, Policy, Waiver, settle
 from predispatch.assess.wire import assessment_json
 from predispatch.core.errors import InputError

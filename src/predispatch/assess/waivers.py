@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from predispatch.assess.records import read_record, record_path, write_record
+from predispatch.assess.stored import read_record, record_path, write_record
 from predispatch.assess.verdict import Waiver
 from predispatch.core.errors import InputError
 from predispatch.core.records import frozen

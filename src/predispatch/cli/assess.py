@@ -7,7 +7,7 @@ import click
 from predispatch.assess.api import Report, assess_packets
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import format_option, print_json, print_text, repo_option
-from predispatch.cli.options import at_option, model_options, run_option, strict_option, unit_option
+from predispatch.cli.options import all_option, at_option, model_options, run_option, strict_option, unit_option
 from predispatch.core.errors import InputError
 from predispatch.core.text import counted
 from predispatch.report.json_output import report_json
@@ -31,7 +31,7 @@ from predispatch.report.text import report_lines
 )
 @click.option("--only-new", is_flag=True, help="With --changed: only packets that the diff edits or breaks.")
 @click.option("--watch", is_flag=True, help="Assess again on every save, until interrupted.")
-@click.option("--all", "include_finished", is_flag=True, help="Include finished tasks.")
+@all_option
 @click.option("-v", "--verbose", "--held", is_flag=True, help="List every ruling, the held ones too.")
 @format_option("sarif", "github")
 def command(

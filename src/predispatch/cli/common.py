@@ -40,6 +40,14 @@ def print_text(text: str, *, err: bool = False) -> None:
     click.echo(printable(text).encode(encoding, "replace").decode(encoding), err=err)
 
 
+def print_hashed(text: str) -> None:
+    """A packet's text, byte for byte as it was hashed, unless a terminal would act on it."""
+    if sys.stdout.isatty():
+        print_text(text)
+    else:
+        sys.stdout.buffer.write(text.encode())
+
+
 def fail(ctx: click.Context, error: PredispatchError) -> NoReturn:
     print_text(f"error: {error}", err=True)
     if ctx.meta.get("format") == "json":

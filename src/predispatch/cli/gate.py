@@ -7,7 +7,7 @@ import click
 
 from predispatch.assess.api import gate_packets
 from predispatch.assess.assessor import Options
-from predispatch.cli.common import format_option, print_json, print_text, repo_option
+from predispatch.cli.common import format_option, print_hashed, print_json, repo_option
 from predispatch.cli.options import at_option, model_options, run_option, strict_option, unit_option
 from predispatch.core.errors import InputError
 from predispatch.report.json_output import admission_json
@@ -37,8 +37,6 @@ def command(target: str, repo: str, output: str, **options: Any) -> None:
         print_json(admission_json(admission))
     elif not admission.passed:
         print_lines(refusal_lines(admission), sys.stderr)
-    elif sys.stdout.isatty():
-        print_text(admission.packet.text)
     else:
-        sys.stdout.buffer.write(admission.packet.text.encode())  # byte for byte what was hashed
+        print_hashed(admission.packet.text)
     raise SystemExit(0 if admission.passed else 1)

@@ -6,12 +6,13 @@ import os
 import click
 
 from predispatch.cli.common import format_option, repo_option
+from predispatch.cli.options import db_option
 from predispatch.core.errors import ServiceError
 
 
 @click.command("mcp")
 @repo_option
-@click.option("--db", metavar="URL", help="The queue's store. Default: PREDISPATCH_DB, or the repository's own.")
+@db_option
 @format_option()
 def command(repo: str, db: str | None, output: str) -> None:
     """Serve read-only tools to an agent, over MCP on standard input and output.

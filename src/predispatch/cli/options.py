@@ -1,4 +1,4 @@
-"""Options of the commands that assess. Each is passed under the name of its field in `Options`."""
+"""Options that several commands take. Those for assessing are passed under the name of their field in `Options`."""
 
 import click
 
@@ -13,6 +13,10 @@ unit_option = click.option(
     default="task",
     show_default=True,
     help="How much of a plan goes into one packet.",
+)
+all_option = click.option("--all", "include_finished", is_flag=True, help="Include finished tasks.")
+db_option = click.option(
+    "--db", metavar="URL", help="A SQLite file or postgresql://... Default: PREDISPATCH_DB, or the repository's own."
 )
 _MODEL_OPTIONS = (
     click.option("--model", is_flag=True, help="Use Claude too. This sends code to the API, and costs money."),

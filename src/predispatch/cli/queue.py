@@ -1,13 +1,11 @@
 """`predispatch queue`"""
 
-import sys
-
 import click
 
-from predispatch.cli.common import print_json, print_text
-from predispatch.cli.options import unit_option
+from predispatch.cli.common import print_hashed, print_json, print_text
+from predispatch.cli.options import db_option, unit_option
 from predispatch.cli.queue_control import COMMANDS
-from predispatch.cli.queue_options import POSITIVE, db_option, gate_options, with_queue
+from predispatch.cli.queue_options import POSITIVE, gate_options, with_queue
 from predispatch.queue.api import Queue
 from predispatch.report import queue as report
 from predispatch.report.styled import print_lines
@@ -58,10 +56,7 @@ def next_packet(queue: Queue, lease: float | None, output: str) -> None:
         print_json(report.lease_json(leased))
         return
     print_text(f"{leased.packet.key} at {leased.commit[:10]}, lease {leased.token}", err=True)
-    if sys.stdout.isatty():
-        print_text(leased.packet.text)
-    else:
-        sys.stdout.buffer.write(leased.packet.text.encode())
+    print_hashed(leased.packet.text)
 
 
 @command.command()

@@ -9,7 +9,7 @@ import click
 
 from predispatch.assess.assessor import Options
 from predispatch.cli.common import F, format_option, repo_option
-from predispatch.cli.options import at_option, model_options, run_option, strict_option
+from predispatch.cli.options import at_option, db_option, model_options, run_option, strict_option
 from predispatch.queue.api import Queue
 
 
@@ -21,9 +21,6 @@ class _Positive(click.FloatRange):
 
 POSITIVE = _Positive(min=0, max=1e8, min_open=True)
 
-db_option = click.option(
-    "--db", metavar="URL", help="A SQLite file or postgresql://... Default: PREDISPATCH_DB, or the repository's own."
-)
 reason_option = click.option("--reason", default="", metavar="TEXT", help="Why, for the history.")
 
 

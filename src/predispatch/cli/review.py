@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from predispatch.cli.common import format_option, repo_option
-from predispatch.cli.options import at_option, strict_option, unit_option
+from predispatch.cli.options import all_option, at_option, db_option, strict_option, unit_option
 
 
 @click.command("review")
@@ -16,8 +16,8 @@ from predispatch.cli.options import at_option, strict_option, unit_option
 @at_option
 @strict_option
 @unit_option
-@click.option("--all", "include_finished", is_flag=True, help="Include finished tasks.")
-@click.option("--db", metavar="URL", help="The queue's store. Default: PREDISPATCH_DB, or the repository's own.")
+@all_option
+@db_option
 @format_option()
 def command(targets: tuple[str, ...], repo: str, db: str | None, output: str, **options: Any) -> None:
     """Review assessments in the terminal: fix, waive, pin and queue.

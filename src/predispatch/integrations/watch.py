@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from predispatch.assess.api import Report
-from predispatch.assess.records import FOLDER
+from predispatch.assess.stored import FOLDER
 from predispatch.core.settings import SETTINGS_FILE
 from predispatch.core.text import words
 from predispatch.ground.git import open_repository

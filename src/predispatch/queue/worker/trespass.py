@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 
 from predispatch.assess.files import MemoryFiles
-from predispatch.assess.records import FOLDER
 from predispatch.assess.shelf import Shelf
+from predispatch.assess.stored import FOLDER
 from predispatch.claims.boundary import Boundary
 from predispatch.core.errors import InputError
 from predispatch.core.settings import SETTINGS_FILE
