@@ -99,3 +99,15 @@ def test_a_gsd_task_in_a_code_block_is_read_as_if_it_had_none():
         (5, "Update `src/app.py`", ("action", "task"))
     ]
     assert read("docs/how.md", text)["how"].format == "markdown"
+
+
+def test_a_gsd_plans_keys_may_be_in_a_code_block(repo):
+    def plan(keys, step):
+        return f"# Plan\n\n## Metadata\n\n```yaml\n{keys}\n```\n\n```xml\n<task>\n{step}\n</task>\n```\n"
+
+    first = plan("depends_on: []\nfiles_modified:\n  - kit/docs/setup.md", "Write it.")
+    second = plan("depends_on: [01-01]\nfiles_modified:\n  - kit/docs/setup.md (update)", "Update docs/setup.md now.")
+    repo.commit({".planning/phases/01-a/01-01-PLAN.md": first, ".planning/phases/01-a/01-02-PLAN.md": second})
+    result = repo.run("assess", ".planning", "--format", "json")
+    assert result.status == 0
+    assert "requires-exist" in [each["rule"] for each in result.json["assessments"][1]["rulings"]]

@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from predispatch.core.limits import FRONT_MATTER_LINES
 from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
-from predispatch.packet.front_matter import FrontMatter, find_front_matter
+from predispatch.packet.front_matter import YAML, FrontMatter, find_front_matter
 from predispatch.packet.model import Source
 
 _KEY = lazy(r"([A-Za-z_][\w-]*+):(?:\s|$)")
@@ -19,7 +20,7 @@ _IN_BRACKETS = lazy(r""""[^"]*+"|'[^']*+'|[^,\s][^,]*+""")
 
 class Metadata:
     def __init__(self, source: Source) -> None:
-        front = find_front_matter(source)
+        front = find_front_matter(source) or _in_code_block(source)
         self._lines = source.lines
         self._spans = dict(key_spans(front)) if front else {}
 
@@ -51,6 +52,16 @@ class Metadata:
         texts = (self._lines[at].partition(":")[2] if at == span.start else self._lines[at] for at in span)
         found = ((_uncommented(text.strip()), at + 1) for text, at in zip(texts, span, strict=True))
         return [(text, line) for text, line in found if text and not _FOLDED.fullmatch(text)]
+
+
+def _in_code_block(source: Source) -> FrontMatter | None:
+    """Some planners write a GSD plan's keys as a code block under its title."""
+    top = [line.rstrip() for line in source.lines[:FRONT_MATTER_LINES]] if source.path.endswith("PLAN.md") else []
+    first = top.index("```yaml") if "```yaml" in top[:10] else len(top)
+    if "```" not in top[first:]:
+        return None
+    end = top.index("```", first)
+    return FrontMatter(YAML, first + 1, end + 1, "\n" * first + "\n".join(top[first:end]))
 
 
 def listed_file(text: str, line: int, lead: str) -> Block:
