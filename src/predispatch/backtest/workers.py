@@ -1,9 +1,11 @@
 """Running a backtest's jobs on every core."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import TypeVar
 
 from predispatch.core.errors import ServiceError
@@ -27,6 +29,7 @@ def run_jobs(
 
 
 def _results(work: Callable[[Job], Result], jobs: Sequence[Job], processes: int) -> Iterator[Result]:
+    work = partial(_then_collect, work)
     if processes < 2:
         yield from map(work, jobs)
         return
@@ -37,6 +40,14 @@ def _results(work: Callable[[Job], Result], jobs: Sequence[Job], processes: int)
         raise ServiceError("a worker process was killed, perhaps for lack of memory. Try a lower --jobs.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _then_collect(work: Callable[[Job], Result], job: Job) -> Result:
+    """A job leaves a whole tree's text in reference cycles, and the command seldom collects them by itself."""
+    try:
+        return work(job)
+    finally:
+        gc.collect()
 
 
 def _cores() -> int:
