@@ -19,7 +19,7 @@ _WELL_KNOWN = words(
     "anyhow async_trait base64 bincode chrono dirs futures itertools rand regex reqwest "
     "serde serde_json serde_yaml tempfile thiserror tokio tracing tracing_subscriber ulid uuid walkdir"
 )
-_DECLARATION = lazy(r"\buse [\w\s:{},*]{1,2000}+;|\bmod \w++ ?[;{]")
+_DECLARATION = lazy(r"\buse [\w\s:{},*]++;?|\bmod \w++ ?[;{]")
 _NOT_PATHS = lazy(rf"""//[^\n]*+|/\*(?:[^*]|\*(?!/))*+|'"'|"(?:[^"\\]|\\.)*+"?|{_DECLARATION.pattern}""", re.S)
 _HEAD = lazy(r"(?<![\w:.$])([a-z][a-z\d_]*+)::(?!<)")
 _BOUND = lazy(r"\b(\w++)(?=\s*+[,;{}]|::\{\s*+self\b)")
@@ -56,5 +56,5 @@ def may_be_a_module(site: Site, name: str) -> bool:
     texts += (
         sources.text_of(case.tree, path) for path in {each.path for each in case.tree.search(name, "*.rs", word=True)}
     )
-    declared = (found[0] for text in texts for found in _DECLARATION.finditer(text))
+    declared = (found[0] for text in texts for found in _DECLARATION.finditer(text) if found[0][-1] in ";{")
     return any(name in _BOUND.findall(each) for each in declared)
