@@ -120,14 +120,17 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
         return "the task shows tests without naming their file"
     if site.step.purpose.fails and is_test(path) and not any(is_test(each.path) for each in case.reading.changes):
         return "the task may mean to write its failing test there"
-    if is_test(path) and any(map(_writes_test_somewhere, readings)):
+    if is_test(path) and any(_may_write_test(each, name) for each in readings):
         return "a task that runs it writes a failing test without naming its file"
     return None
 
 
-def _writes_test_somewhere(reading: Reading) -> bool:
-    writes = not reading.shared and _TEST_FIRST.search(text_of(reading)) is not None
-    return writes and not any(is_test(each.path) for each in reading.changes)
+def _may_write_test(reading: Reading, name: str) -> bool:
+    """Whether a task writes a failing test, names no file for it, and runs a file of this name by itself."""
+    if reading.shared or not _TEST_FIRST.search(text_of(reading)) or any(map(is_test, reading.changed_paths)):
+        return False
+    runs = (operands_of(call) for step in find_steps(reading) for call in step.calls)
+    return any([posixpath.basename(each.path) for each in operands] == [name] for operands in runs)
 
 
 def _designed(case: Case, path: str) -> str | None:
