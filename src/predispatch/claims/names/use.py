@@ -146,6 +146,8 @@ def _led(token: NameToken, words: str, after: str) -> Use | None:
     if led := next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None):
         base_class = words.endswith("extend") and token.last[0].isupper() and _FOR.match(after)
         return Use.USED if base_class else led
+    if token.called and words == "test":
+        return Use.USED
     if token.called and _BESIDE.search(words) and after.startswith(("in ¤", "(¤")):
         return Use.EXISTING
     of_a_type = len(token.parts) == 2 and token.text[0].isupper() and token.last.lstrip("_")[:1].islower()

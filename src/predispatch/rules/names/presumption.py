@@ -29,6 +29,8 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     if named.use in _FIRM:
         return placed or native or _is_plainly_code(named)
     if named.use is Use.USED and not placed:
+        if slip and named.token.called and is_code_like(named.name):
+            return True
         return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
     # A design may say "`load` in `path`" of what it is about to write.
     stated = named.where.citation or _IS_THERE.search(f"{named.before[-20:]} ¤ {named.after[:30]}")

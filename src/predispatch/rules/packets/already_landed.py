@@ -1,5 +1,6 @@
 """The task's work is not all in the tree already."""
 
+import re
 from collections.abc import Iterator
 
 from predispatch.core.change import Action, Change
@@ -10,7 +11,12 @@ from predispatch.core.ruling import Ruling, violated
 from predispatch.ground.evidence import presence
 from predispatch.rules.case import Case, Rule
 
-_DEFINED = lazy(r"\b(?:def|class|function|func|fn|struct|enum|interface|trait|type|const) (?:\([^()]*\) )?(\w+)")
+# What tells one piece of work from another: the things that it defines and the titles of its tests, not its locals.
+_MARK = lazy(
+    r"^(?:[ \t]*+(?:[a-z]++ ){0,3}?(?:def|class|function|func|fn|struct|enum|interface|trait|type)"
+    r"|(?:export |pub )?const) (?:\([^()\n]{0,80}\) )?(\w+)|\b(?:it|test)\(['\"]([^'\"\n]{8,200})",
+    re.M,
+)
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -59,7 +65,9 @@ def _in_place(case: Case, change: Change) -> bool:
 def _code_is_there(case: Case, change: Change) -> bool | None:
     """Whether the file has most of what the packet shows for it. None if it shows nothing to go by."""
     code = "\n".join(snippet.text for snippet in change.snippets)
-    marks = set(_DEFINED.findall(code)) or {line.strip() for line in code.split("\n") if len(line.strip()) > 8}
+    marks = {name or title for name, title in _MARK.findall(code)} or {
+        line.strip() for line in code.split("\n") if len(line.strip()) > 8
+    }
     try:
         text = case.tree.text(change.path) if marks else ""
     except OutOfReach:
