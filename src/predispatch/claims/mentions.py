@@ -125,7 +125,8 @@ def _place(
     fuller = {each.path: each for each in own.get(posixpath.basename(text), ()) if each.path.endswith("/" + text)}
     if stance.intent is Intent.PRESUMED and not stance.action and ground.named(text):
         fuller = {path: place for path, place in fuller.items() if place.found}  # what is to be read is there
-    if fuller and not ((stance.listed or "/" in text) and ground.exists(text)):
+    as_written = "/" in text or (stance.listed and stance.intent is not Intent.CREATED)
+    if fuller and not (as_written and ground.exists(text)):
         first, *others = fuller.values()
         at_root = (text,) if ground.exists(text) else ()
         return Place(first.path, first.kind, (*(each.path for each in others), *at_root))

@@ -6,20 +6,24 @@ from dataclasses import replace
 
 from predispatch.claims import cues
 from predispatch.claims.citations import Citation, find_citations
+from predispatch.claims.file_names import is_test
 from predispatch.claims.goals import is_goal
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.names import links
+from predispatch.claims.names.holders import module_of, type_of
 from predispatch.claims.names.places import Whereabouts, whereabouts
 from predispatch.claims.names.tokens import NOUN, NameToken, bare_names, is_code_like, parse_name
 from predispatch.claims.names.use import MAKING, Use, may_make, use_of
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span, blank, plain
+from predispatch.core.change import Action
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.ground.footprint import unrecorded
 
 # More names than this in one sentence are data, not prose.
 _MOST = 80
+_ALONE = lazy(rf"(?:{NOUN})?\)")
 _TELLS = lazy(r"¤\)? (?:defines|declares|exports|provides|implements)\b[a-z ]{0,30}$")
 
 
@@ -96,24 +100,38 @@ def _in_sentence(
             before, after = cues.around(sentence, token.start, token.end)
             use = Use.EXAMPLE if file.stance.example else use_of(sentence, token, before, after)
             said = file.path not in changed and not may_make(sentence, before)
+            if _is_listed_to_edit(file) and use is not Use.EXAMPLE and not after:
+                use, said = Use.CHANGED, True
             yield Named(sentence, token, use, before, after, Whereabouts(file, said))
     for run in _runs(sentence, tokens):
         before, after = cues.around(sentence, run[0].start, run[-1].end)
-        owner, owned = _owner(sentence, run, found)
-        if module := _module_of(sentence, run, tokens, before):
+        owner, owned = type_of(sentence, run, found)
+        if module := module_of(sentence, run, tokens, before):
             owner, owned = module, True
         for token in run:
             use = use_of(sentence, token, before, after)
             where = whereabouts(sentence, run, token, use, files, cited, changed)
-            if (
-                use is Use.MADE
-                and where.said
-                and where.file
-                and where.file.path not in changed
-                and _TELLS.search(before)
-            ):
+            if use is Use.MADE and _is_told_of(where, before, changed):
                 use = Use.EXISTING
+            elif use is Use.MENTIONED and _is_what_changes(where, before, after):
+                use, where = Use.CHANGED, replace(where, said=True)
             yield Named(sentence, token, use, before, after, where, owner if len(token.parts) == 1 else None, owned)
+
+
+def _is_told_of(where: Whereabouts, before: str, changed: set[str]) -> bool:
+    """ "`path` defines `load`" tells what is there, unless the packet changes that file."""
+    return bool(where.said and where.file and where.file.path not in changed and _TELLS.search(before))
+
+
+def _is_what_changes(where: Whereabouts, before: str, after: str) -> bool:
+    """For "Modify: `path:12-40` (`load`)". With no lines, the name may be what is to be added."""
+    if not (where.file and _is_listed_to_edit(where.file) and _ALONE.match(after)):
+        return False
+    return before.endswith("¤ (in") or (before.endswith("¤ (") and where.citation is not None)
+
+
+def _is_listed_to_edit(file: Mention) -> bool:
+    return file.stance.listed and file.stance.action is Action.EDIT and not is_test(file.path)
 
 
 def _runs(sentence: Sentence, tokens: list[NameToken]) -> list[list[NameToken]]:
@@ -125,42 +143,6 @@ def _runs(sentence: Sentence, tokens: list[NameToken]) -> list[list[NameToken]]:
         else:
             runs.append([token])
     return runs
-
-
-def _owner(sentence: Sentence, run: list[NameToken], every: list[NameToken]) -> tuple[NameToken | None, bool]:
-    start, end = run[0].start, run[-1].end
-    around = f"{plain(sentence.masked[max(start - 20, 0) : start])} {plain(sentence.masked[end : end + 20])}"
-    types = [each for each in every if not each.called and _may_own(each)]
-    for kind in [each for each in types if each.start >= end][:2]:
-        if link := links.member_to_type(plain(sentence.masked[end : kind.start])):
-            read = link["place"] in ("from", "off") and around.startswith(("read ", "take ", "get "))
-            return kind, read or (links.speaks_of_members(around) and link["place"] in ("on", "of", "to", "from", "in"))
-    for kind in [each for each in types if each.end <= start][:-3:-1]:
-        if link := links.type_to_member(plain(sentence.masked[kind.end : start])):
-            return kind, links.speaks_of_members(around) or link["verb"] in ("'s", "has", "carries")
-    return _listed_under(sentence) if not start and sentence.first else (None, False)
-
-
-def _listed_under(sentence: Sentence) -> tuple[NameToken | None, bool]:
-    """For the items under "`Settings` has these fields:", and the like."""
-    lead = "".join(sentence.block.leads[:1])[-300:]
-    tokens = (parse_name(each) for each in re.findall(r"`([^`]++)`", lead))
-    types = [each for each in tokens if each and _may_own(each)]
-    return (
-        (types[0], True) if len(types) == 1 and lead.endswith(":") and links.speaks_of_members(lead) else (None, False)
-    )
-
-
-def _module_of(sentence: Sentence, run: list[NameToken], every: list[NameToken], before: str) -> NameToken | None:
-    """For "import `load` from `tides.store`"."""
-    module = next((each for each in every if each.start >= run[-1].end), None)
-    joined = module and plain(sentence.masked[run[-1].end : module.start]) == "from" and len(module.parts) > 1
-    return module if joined and re.search(r"\b(?:import|call|use|reuse)(?: the)?(?: existing)?$", before) else None
-
-
-def _may_own(token: NameToken) -> bool:
-    name = token.last
-    return (name[0].isupper() and not name.isupper()) or name in ("config", "settings", "cfg")
 
 
 def makes(named: Named) -> bool:

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 from predispatch.claims import cues
-from predispatch.claims.names.tokens import NOUN, NameToken
+from predispatch.claims.names.tokens import NOUN, NameToken, is_code_like
 from predispatch.claims.sentences import Sentence, plain_text
 from predispatch.core.patterns import lazy
 
@@ -92,17 +92,18 @@ _OWN_SAKE = lazy(
 )
 _MAY_MAKE = lazy(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
 _NO_CLAIMS = lazy(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
-_BESIDE = lazy(
-    rf"{_ORDER}(?:add|insert|put|place) [^;:]{{1,90}} (?:inside|after|before|above|below"
-    rf"|(?:logic|handling|check|call) in)(?: the)?$"
-)
 # Said of a function, these put the work inside it. Said of another name, they may only speak of a value.
 _INSIDE = lazy(
     rf"{_ORDER}(?:add|remove|delete|replace|{_CHANGES}) [^;:]{{1,90}} (?:in|inside){_THE}$"
     rf"|{_ORDER}(?:remove|delete|extract) [^;:]{{1,90}} from{_THE}$|{_ORDER}(?:convert|split|migrate){_THE}$"
     rf"|(?:\b(?:is|are)|'s) (?:only |also |currently )?(?:used|called|handled) (?:in|by){_THE}$"
 )
-_OPENS = lazy(rf"(?:in|inside){_THE}")
+_BESIDE = lazy(
+    rf"{_ORDER}(?:add|insert|put|place) [^;:]{{1,90}} (?:after|before|above|below){_THE}$|^(?:find|locate){_THE}$"
+    rf"|^(?:at the (?:end|start|top|beginning)|(?:replace|{_CHANGES}) (?:the|all) (?:body|signature|callers))"
+    rf" of{_THE}$"
+)
+_OPENS = lazy(rf"(?:in|inside|after|before|above|below){_THE}")
 _THEN_EDITS = lazy(
     rf"{_ASIDE}[,:(]? ?(?:(?:add|remove|delete|replace|find|{_CHANGES})\b|(?:around |at |near )?(?:lines? ~?\d|¤\W*$))"
 )
@@ -111,6 +112,7 @@ _LISTS = (
     (lazy(r"[^a-z]*+(?:functions|methods|classes) to (?:modify|update|change)\W*"), Use.CHANGED),
 )
 _FUNCTION = ("function", "method")
+_READ_FROM = lazy(rf"{_ORDER}(?:read|get|take) [^;:]{{1,60}} from$")
 _FOR = lazy(r"(?:class )?(?:for|from|in the new)\b")
 _OR_MAKE = lazy(
     r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\band add it\b|\bif (?:\S+ ){0,3}not\b"
@@ -146,14 +148,20 @@ def _led(token: NameToken, words: str, after: str) -> Use | None:
     if led := next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None):
         base_class = words.endswith("extend") and token.last[0].isupper() and _FOR.match(after)
         return Use.USED if base_class else led
-    if token.called and words == "test":
-        return Use.USED
-    if token.called and _BESIDE.search(words) and after.startswith(("in ¤", "(¤")):
+    opens = _OPENS.fullmatch(words) and _THEN_EDITS.match(after)
+    if not _is_a_function(token, words, after):
+        return Use.CHANGED if opens and words.startswith("in") and token.quoted and is_code_like(token.text) else None
+    if _INSIDE.search(words) or (opens and words.startswith("in")):
+        return Use.CHANGED
+    if opens or _BESIDE.search(words) or (words == "keep" and after.startswith(("unchanged", "as is"))):
         return Use.EXISTING
+    return Use.USED if words == "test" or _READ_FROM.search(words) else None
+
+
+def _is_a_function(token: NameToken, before: str, after: str) -> bool:
+    """Or a member of a type, which is as surely a name of code."""
     of_a_type = len(token.parts) == 2 and token.text[0].isupper() and token.last.lstrip("_")[:1].islower()
-    if not (token.called or of_a_type or words.endswith(_FUNCTION) or after.startswith(_FUNCTION)):
-        return None
-    return Use.CHANGED if _INSIDE.search(words) or (_OPENS.fullmatch(words) and _THEN_EDITS.match(after)) else None
+    return token.called or of_a_type or before.endswith(_FUNCTION) or after.startswith(_FUNCTION)
 
 
 def may_make(sentence: Sentence, before: str) -> bool:

@@ -56,7 +56,8 @@ def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Rulin
         return found
     place = posixpath.dirname(files[0]) if len(files) > 1 else files[0]
     reason, searched = f"`{place}` has no `{name}`.", lookup.not_found(name, place)
-    sure = named.use in (Use.EXISTING, Use.CHANGED) or (case.packet.native and named.use is Use.USED)
+    in_full = len((named.owner or named.token).parts) > 1 + (named.owner is None) and files[0].endswith(".py")
+    sure = named.use in (Use.EXISTING, Use.CHANGED) or (named.use is Use.USED and (case.packet.native or in_full))
     if not sure or drifted(case, name, *files):
         return unverifiable(claim, f"{reason} A value or a library may be called `{holder}` too.", searched)
     with unrecorded():

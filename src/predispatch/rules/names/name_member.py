@@ -136,7 +136,8 @@ def _is_meant(case: Case, named: Named, answer: Membership, homes: list[str]) ->
     if (named.owner or not native) and any(lookup.lines_with(case.before, path, named.name) for path in homes):
         return named.owner is None and named.use in (Use.EXISTING, Use.CHANGED)
     if native or named.holder == answer.title:
-        return native or named.owner is None or named.use is Use.EXISTING
+        called = named.token.called and named.use is Use.USED and not lookup.sightings(case, named.name)
+        return native or named.owner is None or named.use is Use.EXISTING or called
     return named.token.called and not lookup.sightings(case, named.name)
 
 

@@ -8,6 +8,7 @@ from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
+from predispatch.rules.names.stated import path_said
 from predispatch.rules.paths.elsewhere import cites_other_code
 
 _IS_THERE = lazy(r"\b(?:defined|declared|implemented|located|lives?|exists?|has|contains|is in|at)\b|'s ¤|¤ \(¤\)")
@@ -23,18 +24,19 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     """Whether the packet surely means something of this repository's code."""
     native = case.packet.native
     if not (is_code_like(named.name) or named.token.called or native):
-        return False
+        return placed and named.token.quoted and (named.use is Use.EXISTING or (slip and named.use is Use.CHANGED))
     if named.use in _FIRM and not placed and (_planned_elsewhere(case, named) or cites_other_code(case)):
         return False
     if named.use in _FIRM:
-        return placed or native or _is_plainly_code(named)
+        return placed or native or (slip and named.token.quoted) or _is_plainly_code(named)
     if named.use is Use.USED and not placed:
         if slip and named.token.called and is_code_like(named.name):
             return True
         return native and (slip or named.noun == "helper" or (named.where.next_to and named.where.file is not None))
     # A design may say "`load` in `path`" of what it is about to write.
     stated = named.where.citation or _IS_THERE.search(f"{named.before[-20:]} ¤ {named.after[:30]}")
-    return placed and (native or named.use is Use.USED or bool(stated))
+    misspelt = slip and named.token.called and not case.after.changes(path_said(named) or "")
+    return placed and (native or named.use is Use.USED or bool(stated) or misspelt)
 
 
 def _planned_elsewhere(case: Case, named: Named) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from predispatch.claims.file_names import is_source, is_test
+from predispatch.claims.locate import MANIFESTS, is_package
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
@@ -11,6 +12,7 @@ from predispatch.core.patterns import lazy
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
+_PROJECT_FILES = (*MANIFESTS, "requirements.txt", "tsconfig.json", "Makefile", "Dockerfile", "docker-compose.yml")
 _OUTCOME = lazy(r"^\W*(?:how-to-)?(?:verif|done|success|acceptance|expected)", re.I)
 _SCENARIO = lazy(r"\W*+(?:given\b|scenario\b|manual(?:ly)? test|test (?:case|that)\b)", re.I)
 
@@ -65,9 +67,12 @@ def firm(case: Case, mention: Mention) -> bool:
     if mention.stance.in_passing:
         return is_source(mention.path) and anchored(case, mention.path)
     if anchored(case, mention.path):
-        return not mention.folder or mention.stance.action is not None
+        is_existing = mention.token.text.endswith("/") and "existing" in mention.sentence.masked.lower()
+        return not mention.folder or mention.stance.action is not None or is_existing
     if any(map(_SCENARIO.match, (mention.sentence.masked, *block.leads[:1]))):
         return False  # the files that a test plays with
+    if mention.path in _PROJECT_FILES and mention.stance.action is Action.EDIT:
+        return is_package(case.tree, "")  # a new project's first task makes these without naming them
     return is_source(mention.path) and (
         mention.stance.action is not None or "/" in mention.path or bool(mention.token.lines)
     )
