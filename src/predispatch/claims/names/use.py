@@ -108,8 +108,8 @@ _THEN_EDITS = lazy(
     rf"{_ASIDE}[,:(]? ?(?:(?:add|remove|delete|replace|find|{_CHANGES})\b|(?:around |at |near )?(?:lines? ~?\d|¤\W*$))"
 )
 _LISTS = (
-    (lazy(r"[^a-z]*+(?:existing (?:\w+ ){0,3}to (?:re-?use|use)|(?:\w+ ){0,3}to re-?use)\W*"), Use.EXISTING),
-    (lazy(r"[^a-z]*+(?:functions|methods|classes) to (?:modify|update|change)\W*"), Use.CHANGED),
+    (lazy(r"^[^a-z]*+(?:existing (?:\w+ ){0,3}to (?:re-?use|use)|(?:\w+ ){0,3}to re-?use)\W*"), Use.EXISTING),
+    (lazy(r"^[^a-z]*+(?:functions|methods|classes) to (?:modify|update|change)\W*"), Use.CHANGED),
 )
 _FUNCTION = ("function", "method")
 _READ_FROM = lazy(rf"{_ORDER}(?:read|get|take) [^;:]{{1,60}} from$")
@@ -167,4 +167,4 @@ def _is_a_function(token: NameToken, before: str, after: str) -> bool:
 def may_make(sentence: Sentence, before: str) -> bool:
     """Whether a name that has no cue of its own stands where things are being added."""
     texts = (before, *map(plain_text, sentence.block.leads[:2]))
-    return any(_MAY_MAKE.search(text) or re.search(r"\b(?:extend|updat)\w+ .* with\b", text) for text in texts)
+    return any(_MAY_MAKE.search(text) or re.search(r"\b(?:extend|updat)\w+ .{0,300} with\b", text) for text in texts)
