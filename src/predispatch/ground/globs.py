@@ -38,7 +38,9 @@ def literal_folder(pattern: str) -> str:
 @lru_cache(maxsize=1024)
 def matcher(pattern: str) -> Callable[[str], bool]:
     options = [option.replace("[", "[[]").split("/") for option in expand_braces(pattern)]
-    return lambda path: any(_matches(option, path.split("/")) for option in options)
+    # Most paths fail on the plain text that a pattern ends with, which is far quicker to test.
+    endings = tuple(re.split(r"[*?/]", option)[-1] for option in expand_braces(pattern))
+    return lambda path: path.endswith(endings) and any(_matches(option, path.split("/")) for option in options)
 
 
 def covers(pattern: str, path: str) -> bool:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from stat import S_ISLNK
 
 # A file that was changed this recently can change again and keep its time. Some file systems count whole seconds.
 _TICK_NS, _COARSE_TICK_NS = 30 * 10**6, 2 * 10**9
@@ -47,7 +46,7 @@ def note_file(file: str, status: os.stat_result | None = None) -> None:
     """Call it before reading, so that a change made in between shows. `status` saves asking again."""
     trail = _trail.get()
     if trail is not None and file not in trail.files:
-        status = status if status and not S_ISLNK(status.st_mode) else _status(file)
+        status = status or _status(file)
         trail.files[file] = _signature(status)
         if status:
             changed = max(status.st_mtime_ns, status.st_ctime_ns)

@@ -1,5 +1,6 @@
 """The ground: what rules may ask about a tree. It has no way to write, and it records every question."""
 
+from bisect import insort
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -105,7 +106,10 @@ class Ground:
 
     def _laid_over(self, real: list[str], added: Iterable[str]) -> list[str]:
         removed = self._overlay.removed
-        return sorted((*([path for path in real if path not in removed] if removed else real), *added))
+        paths = [path for path in real if path not in removed] if removed else list(real)
+        for path in added:  # there are few, and sorting would compare all the rest again
+            insort(paths, path)
+        return paths
 
     def children(self, folder: str) -> list[str]:
         """The names directly inside a folder, sorted. A folder's name ends in a slash."""

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
+from itertools import groupby
 from stat import S_ISREG
 from typing import IO
 
@@ -15,6 +16,7 @@ from predispatch.ground.trail import note_file, note_gap
 from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
+_PLAINLY = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 class DiskTree(Tree):
@@ -27,7 +29,6 @@ class DiskTree(Tree):
         # A tracked folder may have been swapped for a link.
         self._real_folder = cache(lambda folder: os.path.realpath(f"{self.root}/{folder}"))
         super().__init__(repository, commit)
-        self._is_inside_folder = cache(lambda folder: self._is_inside(self._real_folder(folder)))
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
         if self.inputs:
@@ -66,19 +67,13 @@ class DiskTree(Tree):
     def read_small(self, paths: Sequence[str], most: int) -> list[bytes | None]:
         in_git = [path for path in paths if not self._from_disk(path)]
         read = dict(zip(in_git, super().read_small(in_git, most), strict=True))
-        return [read[path] if path in read else self._read_small(path, most) for path in paths]
-
-    def _read_small(self, path: str, most: int) -> bytes | None:
-        """The checks of `_file` in fewer system calls, since a search reads every file."""
-        spelling = self.spellings.get(path, path)
-        file = self._prefix + spelling
-        try:
-            note_file(file, status := os.lstat(file))
-            if S_ISREG(status.st_mode) and self._is_inside_folder(spelling.rpartition("/")[0]):
-                return _read(file, status.st_size) if status.st_size <= most else None
-        except OSError:
-            note_gap()
-        return b""
+        on_disk = [(path, self.spellings.get(path, path)) for path in paths if path not in read]
+        for folder, group in groupby(on_disk, lambda pair: pair[1].rpartition("/")[0]):
+            if self._is_inside(self._real_folder(folder)):
+                read.update((path, _read_small(self._prefix + spelling, most)) for path, spelling in group)
+            else:
+                note_gap()
+        return [read.get(path, b"") for path in paths]
 
     def read(self, path: str) -> bytes:
         if not self._from_disk(path):
@@ -105,10 +100,18 @@ class DiskTree(Tree):
         return digest.hexdigest()
 
 
-def _read(file: str, size: int) -> bytes:
-    descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+def _read_small(file: str, most: int) -> bytes | None:
+    """In as few system calls as will do, since a search reads every file. Links and pipes count as empty."""
     try:
-        return os.read(descriptor, size)
+        descriptor = os.open(file, _PLAINLY)
+    except OSError:
+        note_file(file)
+        return b""
+    try:
+        note_file(file, status := os.fstat(descriptor))
+        if not S_ISREG(status.st_mode):
+            return b""
+        return os.read(descriptor, status.st_size) if status.st_size <= most else None
     finally:
         os.close(descriptor)
 
