@@ -1,14 +1,16 @@
-"""Code that is not in a block of its own: inside a shell command, or an import in a sentence."""
+"""Code that is not in a block of its own: inside a shell command, or an import or an expression in a sentence."""
 
 import re
 from collections.abc import Iterator
 
 from predispatch.claims import cues
 from predispatch.claims.file_names import language_family
+from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span
 from predispatch.core.change import Role, Snippet
 from predispatch.core.patterns import lazy
+from predispatch.syntax.languages import dialect_of
 
 _INLINE = lazy(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
 _HEREDOC = lazy(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
@@ -17,12 +19,14 @@ _IMPORTS = (
     ("typescript", lazy(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
     ("rust", lazy(r"use \w+::[\w:{}, *]{1,500}+;")),
 )
+# A member that is read through or passed on. A private method that is called may be for the worker to write.
+_OWN_MEMBER = lazy(r"(?<![\w.])(?:this|self)\.\w++(?=\??\.\w|[,)])")
 _ADDS = lazy(r"^(?:and |then |also )?(?:add|import|insert)\b")
 _UNDOES = lazy(r"\b(?:remov|delet|replac|old|instead|fail|error)")
 
 
 def embedded(reading: Reading) -> Iterator[Snippet]:
-    """None of it has a file, and none of it changes one."""
+    """None of it changes a file."""
     source = reading.packet.source
     for snippet in reading.snippets:
         if snippet.role is Role.NEW and language_family(snippet.language) in ("shell", ""):
@@ -31,6 +35,7 @@ def embedded(reading: Reading) -> Iterator[Snippet]:
         if not _UNDOES.search(sentence.masked.lower()):
             yield from _programs(sentence.text, source, sentence.line)
             yield from (each for span in sentence.spans for each in _import(sentence, span, source))
+            yield from _members(reading, sentence)
 
 
 def _programs(text: str, source: str, line: int) -> Iterator[Snippet]:
@@ -54,3 +59,23 @@ def _import(sentence: Sentence, span: Span, source: str) -> Iterator[Snippet]:
     for language, shape in _IMPORTS:
         if shape.fullmatch(span.text) and _ADDS.match(cues.unnumbered(before)) and not cues.negated(before):
             yield Snippet(span.text, language, source, sentence.line_at(span.start))
+
+
+def own_members(code: str) -> list[str]:
+    return _OWN_MEMBER.findall(code)
+
+
+def _members(reading: Reading, sentence: Sentence) -> Iterator[Snippet]:
+    """Such as "`gauge.ts:21` calls `this.store.save(level)`". Prose shortens calls, so only the member is taken."""
+    used = [(span, text) for span in sentence.spans if "(" in span.text for text in own_members(span.text)]
+    if not used:
+        return
+    above = sentence.block.leads[:1]
+    named = list(files_in(reading.mentions_in(sentence))) or [
+        each for each in files_in(reading.mentions) if each.sentence.block.text in above
+    ]
+    paths = {each.path for each in named}
+    if len(paths) == 1 and (dialect := dialect_of(path := paths.pop())) and reading.ground.base.is_file(path):
+        lead = " ".join((*above, sentence.text))
+        for span, text in used:
+            yield Snippet(text, dialect, reading.packet.source, sentence.line_at(span.start), path=path, lead=lead)

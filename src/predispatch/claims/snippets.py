@@ -63,13 +63,18 @@ def find_snippets(
     for mention in files_in(mentions):
         named.setdefault(id(mention.sentence.block), []).append(mention)
     changed = [each.path for each in files_in(mentions) if each.stance.action not in (None, Action.DELETE)]
-    changed = list(dict.fromkeys(changed))
+    changed = everywhere = list(dict.fromkeys(changed))
     recent: list[Mention] = []  # the files named since this step began
     lead = ""
     for at, block in enumerate(blocks):
         if block.shape is not Shape.FENCE:
             if block.shape is Shape.HEADING or _STEP.match(block.text):
                 recent = []
+            if block.tags[:2] == ("name", "task"):
+                recent, changed = [], everywhere
+            elif block.tags[:2] == ("files", "task"):  # one of several tasks that are read as one
+                own = [each.path for each in named.get(id(block), ())]
+                changed = list(dict.fromkeys(own if changed is everywhere else changed + own)) or everywhere
             recent += named.get(id(block), ())
             lead = block.text
             continue

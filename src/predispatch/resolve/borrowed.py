@@ -11,7 +11,8 @@ from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
 from predispatch.resolve.find import files_with
 from predispatch.resolve.sources import mentions
-from predispatch.resolve.values import Found, Module, Symbol, Unit, Unknown, Value
+from predispatch.resolve.values import Found, Instance, Module, Symbol, Type, Unit, Unknown, Value
+from predispatch.syntax.expressions import Member, Name, dotted
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of, pathspecs
 
@@ -23,6 +24,7 @@ _TYPE_NAME = lazy(r"[A-Z]\w*[a-z]{2}")
 # A folder with more files than this says little about any one of them.
 _FOLDER = 40
 _WITNESSES = 4
+_SCHEMAS = ("proto", "prisma", "graphql")
 
 
 def borrowed(code: "Resolver", unit: Unit, name: str, typed: bool) -> Value | None:
@@ -36,7 +38,9 @@ def borrowed(code: "Resolver", unit: Unit, name: str, typed: bool) -> Value | No
     # The plan may mean something new by the name, or a local of the function that it does not show.
     drafted = any(name in each.facts.scopes[0].names for each in others if each.path is None)
     if not meanings and not drafted and _may_be_shared(unit, name):
-        meanings = _in_context(code, unit, name, typed)
+        meanings = [] if _is_generated(code, name) else _in_context(code, unit, name, typed)
+    if not meanings and not typed and name[0].islower():
+        meanings = _by_use(code, unit, name)
     # A module's name is too often a variable's as well.
     return meanings[0] if len(set(meanings)) == 1 and not isinstance(meanings[0], Module) else None
 
@@ -77,6 +81,12 @@ def _may_be_shared(unit: Unit, name: str) -> bool:
     return unit.facts.language != "go" and bool(_TYPE_NAME.match(name) or called)
 
 
+def _is_generated(code: "Resolver", name: str) -> bool:
+    """Code that is made from a schema is not in the tree, and its types often have the names of written ones."""
+    schemas = (path for suffix in _SCHEMAS for path in code.ground.glob(f"**/*.{suffix}"))
+    return any(mentions(code.ground, path, f" {name} {{") for path in schemas)
+
+
 def _in_context(code: "Resolver", unit: Unit, name: str, typed: bool) -> list[Value]:
     """The files that the plan names come first, since a name may mean something else far away."""
     language = unit.facts.language
@@ -92,6 +102,32 @@ def _in_tree(code: "Resolver", language: str, name: str, typed: bool) -> list[Va
         return []
     paths = (each for each in files_with(code, name, language) if not is_test(each))
     return list(_defined(code, islice(paths, _WITNESSES), name, typed))
+
+
+def _by_use(code: "Resolver", unit: Unit, name: str) -> list[Value]:
+    """A local that is not shown is of the type that it is named after, if that has most of the members used on it."""
+    uses = (each for each in unit.facts.uses if isinstance(each, Member) and isinstance(each.owner, Name))
+    used = {each.name: each.called for each in uses if dotted(each.owner) == name}
+    if not any(map(_SEVERAL_WORDS.search, used)):
+        return []
+    title, language = "".join(each[:1].upper() + each[1:] for each in name.split("_")), unit.facts.language
+    paths = dict.fromkeys((unit.path or "", *code.context, *files_named_for(code.ground, title, language)))
+    having = (each for each in paths if language_of(each) == language and mentions(code.ground, each, title))
+    named = (
+        Symbol(layer, definitions[0])
+        for path in islice(having, 2 * _WITNESSES)
+        for layer in code.layers(path)
+        for each, definitions in layer.facts.scopes[0].names.items()
+        if each.endswith(title)
+    )
+    kinds = (code.value(each.unit, Name(each.definition.name, 1, 0, 0), typed=True) for each in named)
+    owners = dict.fromkeys(Instance(each.symbols) for each in kinds if isinstance(each, Type))
+    return [each for each in owners if _has_most(code, each, used)]
+
+
+def _has_most(code: "Resolver", owner: Instance, used: dict[str, bool]) -> bool:
+    had = [name for name, called in used.items() if isinstance(code.member(owner, name, called=called), Found)]
+    return 2 * len(had) >= len(used) and any(map(_SEVERAL_WORDS.search, had))
 
 
 def _defined(code: "Resolver", paths: Iterable[str], name: str, typed: bool) -> Iterator[Value]:

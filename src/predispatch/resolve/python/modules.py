@@ -9,7 +9,7 @@ from predispatch.ground.view import Ground
 from predispatch.resolve.sources import text_of
 from predispatch.resolve.values import Foreign, Missing, Module, Unknown, Value, either
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py")
 _SOURCE_FOLDERS = ("src", "lib", "python")
 _NOT_SOURCE = frozenset({"fixtures", "testdata", "vendor", "_vendor", "site-packages", "node_modules", "docs", "stubs"})
 

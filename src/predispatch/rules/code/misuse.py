@@ -5,6 +5,7 @@ from predispatch.core.claim import Claim
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.core.text import words
 from predispatch.resolve.evaluate import origin
+from predispatch.resolve.find import by_name
 from predispatch.resolve.values import Foreign, Found, Instance, options_of
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.prose import naming, said
@@ -43,7 +44,8 @@ def _of_literals(site: Site, claim: Claim, member: Member, owner: Foreign) -> Fi
     if owner.name != "typing.Literal" or not isinstance(member.owner, Name) or not claim.subject.isupper():
         return None
     found, name = site.code.lookup(site.unit, member.owner), member.owner.name
-    alias = origin(site.code, found.symbols[0]) if isinstance(found, Found) else None
+    symbols = found.symbols if isinstance(found, Found) else by_name(site.code, name, "python")
+    alias = origin(site.code, symbols[0]) if symbols else None
     if alias is None or alias.definition.annotated:
         return None
     reason = f"`{name}` is a `Literal`, not an enumeration, so it has no `{claim.subject}`."

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from predispatch.claims.embedded import own_members
 from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
@@ -56,9 +57,12 @@ def said(reading: Reading, sentence: Sentence) -> Excerpt:
 
 
 def only_uses(sentence: Sentence, name: str) -> bool:
-    """ "Add the import: `import { name } from ...`" adds a use of the name, not the name."""
+    """ "Add the import: `import { name } from ...`" adds a use of the name, not the name. So does `self.name.get()`."""
     holding = [span.text for span in sentence.spans if name in span.text]
-    return bool(holding) and all(text.startswith(("import ", "from ", "use ")) for text in holding)
+    return bool(holding) and all(
+        text.startswith(("import ", "from ", "use ")) or name in (each.partition(".")[2] for each in own_members(text))
+        for text in holding
+    )
 
 
 def makes(sentence: Sentence, name: str, edits: bool) -> bool:

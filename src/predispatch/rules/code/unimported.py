@@ -7,7 +7,7 @@ from predispatch.ground.evidence import presence
 from predispatch.resolve.sources import unreadable
 from predispatch.resolve.values import Unit
 from predispatch.rules.code.homes import is_guessed
-from predispatch.rules.code.prose import has_word, naming
+from predispatch.rules.code.prose import has_word, makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Member, Name
 from predispatch.syntax.facts import Sort
@@ -49,10 +49,11 @@ def _is_sketch(site: Site) -> bool:
 
 
 def _is_seen_to(site: Site, name: str) -> bool:
-    """Whether the plan's prose speaks of the name, or its file has it in a way that was not understood."""
+    """Whether the plan's prose adds the name, or its file has it in a way that was not understood."""
     path, tree = site.unit.path or "", site.case.tree
     if tree.is_file(path) and has_word(tree.text(path), name):
         return True
     unplaced = (site.code.snippet(each) for each in site.code.companions if name in each.text and is_guessed(each))
     shown = any(each and name in each.facts.scopes[0].names for each in unplaced)
-    return shown or any(any(naming(each, name)) for each in site.readings)
+    told = (sentence for each in site.readings for sentence in naming(each, name))
+    return shown or any("import" in each.text.lower() or makes(each, name, True) for each in told)
