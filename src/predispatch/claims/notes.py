@@ -2,18 +2,7 @@
 
 from dataclasses import replace
 
-from predispatch.claims.stance import (
-    ABSENT,
-    CREATE,
-    DELETE,
-    EDIT,
-    EXAMPLE,
-    INPUT,
-    MENTION,
-    PRESUME,
-    WRITE,
-    Stance,
-)
+from predispatch.claims.stance import ABSENT, CREATE, DELETE, EDIT, EXAMPLE, INPUT, MENTION, PRESUME, WRITE, Stance
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.patterns import lazy

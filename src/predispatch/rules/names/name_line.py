@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from predispatch.claims.citations import Citation, find_citations
 from predispatch.claims.names.kinds import NameClaim
@@ -64,7 +65,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     if not stretches or citation.file.stance.example or min(citation.lines)[0] > len(ground.lines(path)) + _SLIP:
         return None  # for `name-exists` and `citation-lines` to report
     written = spell_ranges(citation.lines)
-    claim = claim_of(named, f"{citation.file.token.text}:{written}")
+    claim = replace(claim_of(named, f"{citation.file.token.text}:{written}"), line=citation.line)
     off, best = closest(stretches, citation.lines, named.where.anchor)
     rough = _ROUGHLY.search(named.sentence.text[max(citation.start - 16, 0) : citation.end]) is not None
     how = "" if language_of(path) else " by a plain text search"

@@ -3,11 +3,13 @@
 import posixpath
 import re
 
+from predispatch.claims.file_names import is_source
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
+from predispatch.rules.names.lookup import lines_with
 from predispatch.rules.names.stated import path_said
 from predispatch.rules.paths.elsewhere import cites_other_code
 
@@ -25,7 +27,7 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     native = case.packet.native
     if not (is_code_like(named.name) or named.token.called or native):
         return placed and named.token.quoted and (named.use is Use.EXISTING or (slip and named.use is Use.CHANGED))
-    if named.use in _FIRM and not placed and (_planned_elsewhere(case, named) or cites_other_code(case)):
+    if named.use in _FIRM and not placed and _may_be_elsewhere(case, named):
         return False
     if named.use in _FIRM:
         return placed or native or (slip and named.token.quoted) or _is_plainly_code(named)
@@ -37,6 +39,15 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     stated = named.where.citation or _IS_THERE.search(f"{named.before[-20:]} ¤ {named.after[:30]}")
     misspelt = slip and named.token.called and not case.after.changes(path_said(named) or "")
     return placed and (native or named.use is Use.USED or bool(stated) or misspelt)
+
+
+def _may_be_elsewhere(case: Case, named: Named) -> bool:
+    """In another repository, in another plan, or in a document that the task edits, such as a prompt."""
+    documents = (path for path in case.reading.changed_paths if not is_source(path) and path != case.packet.source)
+    in_a_document = not named.token.called and any(
+        lines_with(case.before, path, named.name) for path in sorted(documents)
+    )
+    return in_a_document or _planned_elsewhere(case, named) or cites_other_code(case)
 
 
 def _planned_elsewhere(case: Case, named: Named) -> bool:
