@@ -183,8 +183,7 @@ class GoReader(Reader):
 
     def declare(self, names: "list[Node]", given: "list[Node]", node: "Node") -> None:
         kind, values = node.child_by_field_name("type"), [self.visit(each) for each in given]
-        if not any(each.type == "unary_expression" for each in given):
-            _count_targets(values, names)
+        _count_targets(values, names)
         if len(values) != len(names):
             whole, call = values[0] if values else None, bool(given) and given[0].type == "call_expression"
             values = [Step(Operation.PART, whole, i) if call else None if i else whole for i in range(len(names))]

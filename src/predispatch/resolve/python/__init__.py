@@ -89,6 +89,8 @@ class Python(Language):
             return f"`{title}` makes members with `__getattr__`"
         if allows_extra(lineage(self.code, owner.symbols)):
             return f"`{title}` allows extra fields"
+        if own(self.code, owner.symbols, "__table__"):
+            return f"`{title}` takes its columns from a table"
         if name.isidentifier() and orm.is_model(self.code, owner) and (why := orm.added_by_another(self.code, name)):
             return why
         if name.startswith(f"_{title}__"):

@@ -20,10 +20,10 @@ _ALCHEMY = lazy(
 _DJANGO = lazy(r"django\.db\.models(?:\.base)?\.Model")
 _ALCHEMY_MEMBERS = lazy(r"metadata|registry|query|query_class|awaitable_attrs|type_annotation_map|_sa_\w+")
 _DJANGO_MEMBERS = lazy(
-    r"objects|pk|id|a?save|save_base|a?delete|a?refresh_from_db|from_db|check|(?:full_)?clean|clean_fields|add_to_class"
+    r"^(?:objects|pk|id|a?save|save_base|a?delete|a?refresh_from_db|from_db|check|(?:full_)?clean|clean_fields"
     r"|validate_(?:unique|constraints)|serializable_value|prepare_database_save|(?:date|unique)_error_message"
     r"|get_(?:deferred_fields|constraints|\w+_display|\w+_order|(?:next|previous)_\w+)|set_\w+_order"
-    r"|DoesNotExist|MultipleObjectsReturned|NotUpdated|\w+_(?:id|set|ptr)|_\w+"
+    r"|DoesNotExist|MultipleObjectsReturned|NotUpdated|\w+_(?:id|set|ptr)|_\w+|add_to_class)"
 )
 _SAME_ROWS = words(
     "where filter filter_by exclude order_by limit offset options join outerjoin distinct unique scalars "
@@ -61,6 +61,8 @@ def added_by_another(code: "Resolver", name: str) -> str | None:
 def result(code: "Resolver", unit: Unit, call: Call) -> Value | None:
     """A query is "rows", with the model's instance as its argument."""
     name = last_name(call)
+    if name == "declarative_base" and any(each.name == "cls" for each in call.arguments):
+        return UNKNOWN
     if name not in _QUERIES:
         return None
     given = [code.value(unit, each.value) for each in call.arguments[:2]]

@@ -3,7 +3,6 @@
 import re
 from typing import TYPE_CHECKING
 
-from predispatch.core.patterns import lazy
 from predispatch.syntax.expressions import (
     Argument,
     Call,
@@ -19,20 +18,18 @@ from predispatch.syntax.expressions import (
     Step,
     last_name,
 )
-from predispatch.syntax.facts import FIELDS, Definition, Parameter, Passing, Sort
-from predispatch.syntax.python.expressions import PythonExpressions
+from predispatch.syntax.facts import Definition, Parameter, Passing, Sort
+from predispatch.syntax.python.guards import PythonGuards
 from predispatch.syntax.reader import end_of, first, has, line_of, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_EXPECTS_FAILURE = lazy(r"\b(?:Import|ModuleNotFound|Attribute|Type|Validation|Name)Error\b")
-_RAISES = lazy(r"raises|suppress", re.I)
 _SPLATS = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.NAMED_REST}
 _SEQUENCES = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 
 
-class PythonReader(PythonExpressions):
+class PythonReader(PythonGuards):
     def __init__(self, *, bodies: bool, snippet: bool) -> None:
         super().__init__(bodies=bodies, snippet=snippet)
         self.attributes = self.loose  # where `self.x = ...` is noted
@@ -249,32 +246,6 @@ class PythonReader(PythonExpressions):
         self.shared.update({(self.scope, text_of(name)): scope for name in parts(node)})
 
     on_nonlocal_statement = on_global_statement
-
-    # Places where the code allows for something to be missing.
-
-    def on_match_statement(self, node: "Node") -> None:
-        for subject in node.children_by_field_name("subject"):
-            self.narrow(self.visit(subject), node)
-        self.field(node, "body")
-
-    def on_try_statement(self, node: "Node") -> None:
-        caught = (text_of(each.child_by_field_name("value")) for each in parts(node) if each.type == "except_clause")
-        if any(_EXPECTS_FAILURE.search(each.replace("ValidationError", "")) for each in caught):
-            self.guard(node)
-        self.children(node)
-
-    def on_with_statement(self, node: "Node") -> None:
-        heading = text_of(first(node))
-        if _RAISES.search(heading) and re.search(r"\b(?:Exception|ValueError)\b", heading):
-            self.guard(node, FIELDS)  # pydantic's error is one of these
-        if _RAISES.search(heading) and _EXPECTS_FAILURE.search(heading):
-            self.guard(node)
-        self.children(node)
-
-    def on_if_statement(self, node: "Node") -> None:
-        if re.search(r"\bsys\.(?:version_info|platform)|\bhasattr\(", text_of(node.child_by_field_name("condition"))):
-            self.guard(node)
-        self.children(node)
 
     def dynamic(self, name: str, arguments: list[Argument]) -> None:
         """A call that makes names which no statement shows."""

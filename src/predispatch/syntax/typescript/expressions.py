@@ -31,6 +31,8 @@ _LOADS = ("require", "vi.importActual", "jest.requireActual")
 _ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted then")
 # React's functions that hold a value of their type argument, and the container that each gives.
 _HOLDERS = {"useState": "tuple", "createContext": "context", "useRef": "ref"}
+# Props that React, or a library of styles, lets every element have.
+_ANY_ELEMENT = words("key ref children css tw")
 _SCHEMAS = ("z.object", "z.strictObject")
 
 
@@ -139,7 +141,7 @@ class TypeScriptExpressions(TypeScriptTypes):
         component, props = self.visit(name), []
         for each in node.children_by_field_name("attribute"):
             values = [self.visit(part) for part in parts(each)]
-            if each.type == "jsx_attribute" and (key := text_of(first(each))) not in ("key", "ref"):
+            if each.type == "jsx_attribute" and (key := text_of(first(each))) not in _ANY_ELEMENT:
                 props.append(Definition(key, Sort.FIELD, line_of(each), end_of(each), value=values[-1]))
         if props and text_of(name)[:1].isupper():
             given = Inline(Definition("", Sort.INTERFACE, line, end_of(node), members=tuple(props)), instance=True)
