@@ -122,6 +122,7 @@ NO_CLAIM = [
     "Update `DATABASE_URL` to point at staging.",
     "Update `updated_at` to the current time, and change `max_tokens` to 4096.",
     "Add the key to SecretsManager.",
+    "The library's API uses `sdk.aio.client.send_page()`.",
     "- Modify: `app/client.py` (`retry_page`)",
     "- Modify: `app/client.py:4-5` (`retry_page`)\n\n```python\ndef retry_page(): ...\n```",
     "- Create: `plugin/README.md`\n\n### Then\n**Create:** `README.md`",

@@ -56,13 +56,20 @@ def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Rulin
         return found
     place = posixpath.dirname(files[0]) if len(files) > 1 else files[0]
     reason, searched = f"`{place}` has no `{name}`.", lookup.not_found(name, place)
-    in_full = len((named.owner or named.token).parts) > 1 + (named.owner is None) and files[0].endswith(".py")
-    sure = named.use in (Use.EXISTING, Use.CHANGED) or (named.use is Use.USED and (case.packet.native or in_full))
+    sure = named.use in (Use.EXISTING, Use.CHANGED) or (
+        named.use is Use.USED and (case.packet.native or _is_spelled_out(named, files[0]))
+    )
     if not sure or drifted(case, name, *files):
         return unverifiable(claim, f"{reason} A value or a library may be called `{holder}` too.", searched)
     with unrecorded():
         choices = lookup.names_of(resolver(ground), [path for path in files if not is_test(path)][:12])
     return too_early(case, claim, name, reason, searched) or not_there(claim, name, reason, searched, choices)
+
+
+def _is_spelled_out(named: Named, path: str) -> bool:
+    """Whether the name is given with a dotted Python module that leads to this very file or its folder."""
+    module = named.owner.parts if named.owner else named.token.parts[:-1]
+    return len(module) > 1 and path.endswith(".py") and f"/{'/'.join(module)}/" in f"/{path.removesuffix('.py')}/"
 
 
 def _files_of(ground: Ground, module: str) -> list[str]:
