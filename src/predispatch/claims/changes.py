@@ -79,7 +79,7 @@ def _from_mentions(reading: "Reading") -> Iterator[Change]:
             continue
         certain = stance.intent is not Intent.HEDGED and (stance.listed or stance.action is not Action.WRITE)
         if stance.action is Action.CREATE:
-            certain = mention.surely_creates or reading.packet.native
+            certain = stance.intent is Intent.CREATED and (mention.surely_creates or reading.packet.native)
         change = _change(
             reading,
             stance.action,

@@ -56,7 +56,7 @@ def with_note(stance: Stance, after: str) -> Stance:
     if noted is None and stance is MENTION:
         return PRESUME if _AS_IT_IS.match(after) else INPUT if _AT_LINE.match(after) else stance
     if stance.action is Action.CREATE and noted in (None, WRITE) and _REPLACES.match(after):
-        return replace(WRITE, listed=stance.listed, limit=stance.limit)
+        return replace(stance, intent=Intent.MENTIONED)  # written anew, with no claim that it is new
     if noted is WRITE and stance.action in (Action.CREATE, Action.MOVE):
         return stance
     if noted is None or (noted is PRESUME and stance.intent is Intent.PRESUMED):
