@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from predispatch.claims.file_names import is_test
 from predispatch.core.records import frozen
 from predispatch.resolve.evaluate import apply
 from predispatch.resolve.signatures import signatures
 from predispatch.resolve.values import UNKNOWN, Foreign, Function, Unit, Value, either, options_of
 from predispatch.syntax.expressions import Call, Choice, Expression, Form, Generic, Inline, Operation
-from predispatch.syntax.facts import Passing
+from predispatch.syntax.facts import Passing, Sort
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
@@ -34,7 +35,9 @@ def keys(unit: Unit) -> Iterator[Key]:
             yield from _keys(argument.value, call, place, ())
     for scope in unit.facts.scopes:
         for each in (each for named in scope.names.values() for each in named if each.type):
-            yield from _keys(each.value, each.type, 0, ())
+            # A test's factory of doubles is seldom type-checked, and a key too many does no harm there.
+            if each.sort is not Sort.FUNCTION or not is_test(unit.path or ""):
+                yield from _keys(each.value, each.type, 0, ())
 
 
 def _keys(literal: Expression, given_for: Expression, place: int, above: tuple[str, ...]) -> Iterator[Key]:
