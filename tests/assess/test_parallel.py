@@ -7,7 +7,7 @@ from tests.support.packets import APP, FALSE_BODY, native
 # In a process of its own, since one that has threads never forks. It has a terminal's line of progress all the same.
 SCRIPT = """
 import io, json, os, sys, time
-from predispatch import assess_packets
+from predispatch import Options, assess_packets
 from predispatch.assess import pipeline
 from predispatch.core import forks
 from predispatch.report.json_output import report_json
@@ -25,8 +25,9 @@ def counted(rule, case):
     return apply_rule(rule, case)
 
 pipeline.apply_rule = counted
+options = Options(progress=lambda *_: os.getpid() == parent or print("called in a worker", flush=True))
 with progress("Assessing", type("Terminal", (io.StringIO,), {"isatty": lambda _: True})()):
-    report = assess_packets(target)
+    report = assess_packets(target, options=options)
 footprints = [sorted(one.footprint) for each in report.assessments for one in each.rulings]
 print(json.dumps([{**report_json(report), "footprints": footprints}, len(here)]))
 """

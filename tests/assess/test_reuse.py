@@ -122,3 +122,34 @@ def test_a_change_to_what_another_process_looked_at_shows(repo, change):
     repo.write(CHANGES[change])
     assert (first.returncode, first.stderr) == (1, b"")
     assert assess_apart().stdout != first.stdout
+
+
+def test_a_folder_that_becomes_a_link_out_of_the_repository_shows(repo):
+    repo.commit(FILES)
+    first = assess(repo)
+    (repo.root / "tides").rename(repo.root.parent / "tides")
+    (repo.root / "tides").symlink_to("../tides")
+    assert assess(repo) != first
+
+
+def test_a_cited_commit_that_is_pruned_shows(repo):
+    repo.commit(FILES)
+    dangling = repo.git("commit-tree", "HEAD^{tree}", "-m", "Aside")
+    repo.write({PLAN: FILES[PLAN].replace("abc1234", dangling)})
+    first = assess(repo)
+    repo.git("prune")
+    assert assess(repo) != first
+
+
+def test_a_file_that_may_not_be_read_leaves_a_missing_name_unverifiable(repo, monkeypatch):
+    repo.commit({**FILES, **CHANGES["a file that was only searched"]})
+    real = os.open
+
+    def refusing(file, *arguments, **named):  # file modes do not stop root
+        if os.fspath(file).endswith("other.py"):
+            raise PermissionError
+        return real(file, *arguments, **named)
+
+    monkeypatch.setattr(os, "open", refusing)
+    (ruling,) = (each for each in assess(repo)["assessments"][0]["rulings"] if each["subject"] == "Almanac")
+    assert (ruling["status"], "`tides/other.py` cannot be read" in ruling["reason"]) == ("unverifiable", True)

@@ -1,3 +1,4 @@
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -41,3 +42,10 @@ def test_concurrent_writers_all_get_whole_values():
 def test_work_goes_on_with_no_cache(monkeypatch, place):
     monkeypatch.setenv("PREDISPATCH_CACHE", place)
     assert [cached(("a",), lambda: 1), cached(("a",), lambda: 2)] == [1, 2]
+
+
+def test_an_entry_that_is_too_large_pushes_nothing_out(monkeypatch):
+    monkeypatch.setattr(cache, "_entry", lambda key: (str(key), cache_folder() / "one" / key[0]))
+    cached(("small",), list)
+    cached(("large",), lambda: random.Random(0).randbytes(2**21))
+    assert [each.name for each in entries()] == ["small"]

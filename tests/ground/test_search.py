@@ -15,7 +15,7 @@ FILES = {
     "tides/b.py": "de begins\n",
     "tidesman/Makefile": "tide:\n",
     "app/[id]/page.ts": "const tide = 'é'\n",
-    "data/large.csv": "ebb,flow\n" * 40_000 + "tide,0\n",
+    "data/large.csv": "ebb,flow\n" * 1_000 + "\0\n" + "ebb,flow\n" * 40_000 + "tide,0\n",
     "data/chart.bin": "\0tide\n",
     **{f"many/{number}.txt": f"tide {number}\n" if number % 50 == 0 else "ebb\n" for number in range(300)},
 }

@@ -3,6 +3,7 @@
 This only works ahead. What it leaves undone, such as a packet that raises an error, is met again in the usual way.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -26,10 +27,10 @@ def rule_on_many(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
     left = _left(assessor, wanted)
     if len({each.packet.source for each in left}) < _MANY_FILES:
         return
-    batches = _batches(left)
+    batches, parent = _batches(left), os.getpid()
 
     def rule_on(job: int) -> list[list[Ruling] | None]:
-        if assessor.options.progress:
+        if assessor.options.progress and os.getpid() == parent:
             assessor.options.progress(batches[job].start, len(left))
         return [_unless_faulty(assessor, left[at]) for at in batches[job]]
 
@@ -62,7 +63,8 @@ def rule_on_few(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
 
 
 def _left(assessor: Assessor, wanted: Sequence[Chosen]) -> list[Chosen]:
-    if assessor.options.wants_model or not forks.can_share():
+    # A worker that is killed cannot clear away a sandbox.
+    if assessor.options.wants_model or assessor.options.run or not forks.can_share():
         return []
     return [each for each in wanted if each.packet not in assessor.ruled]
 

@@ -18,11 +18,9 @@ from predispatch.ground.trail import Trail
 def reusing(assessor: Assessor, chosen: Sequence[Chosen], trail: Trail) -> Iterator[None]:
     """Around the assessing of `chosen`. `trail` must go back to before the assessor was opened."""
     key = _key(assessor, chosen)
-    earlier = recall(key) if key else None
-    if earlier and earlier[0].is_unchanged(
-        lambda name: trail.commits.get(name) or assessor.repository.find_commit(name)
-    ):
-        pairs = zip(chosen, earlier[1], strict=True)
+    earlier, kept = (recall(key) if key else None) or (None, ())
+    if earlier and earlier.is_unchanged(lambda name: trail.commits.get(name) or assessor.repository.find_commit(name)):
+        pairs = zip(chosen, kept, strict=True)
         assessor.ruled.update((each.packet, rulings) for each, rulings in pairs if rulings is not None)
         yield
         return

@@ -1,7 +1,6 @@
 """Running a backtest's jobs on every core."""
 
 import gc
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -9,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from predispatch.core.errors import ServiceError
+from predispatch.core.forks import cores
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,7 +21,7 @@ def run_jobs(
 ) -> list[Result]:
     """The results, in the order of the jobs."""
     results = []
-    for result in _results(work, jobs, min(processes or _cores(), len(jobs))):
+    for result in _results(work, jobs, min(processes or cores(), len(jobs))):
         results.append(result)
         if progress:
             progress(len(results), len(jobs))
@@ -48,7 +48,3 @@ def _then_collect(work: Callable[[Job], Result], job: Job) -> Result:
         return work(job)
     finally:
         gc.collect()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

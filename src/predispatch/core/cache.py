@@ -1,7 +1,7 @@
 """A cache on disk, outside every repository. Losing it, or any part of it, costs only time.
 
 Each entry is one file, written whole and then renamed, so runs need no lock. An entry that fails its checksum is worked
-out again. The entries are spread over shelves of a fixed size, and a full shelf drops its oldest.
+out again. The entries are spread over buckets of a fixed size, and a full bucket drops its oldest.
 """
 
 import hashlib
@@ -24,7 +24,7 @@ T = TypeVar("T")
 Key = tuple[object, ...]
 
 _ABSENT = object()
-_SHELVES = 256
+_BUCKETS = 256
 
 
 def cache_folder() -> Path:
@@ -59,8 +59,10 @@ def keep(key: Key, value: object) -> None:
     if not is_off():
         name, file = _entry(key)
         with suppress(ServiceError, OSError, RecursionError):
-            write_atomically(file, zlib.compress(pickle.dumps((name, value)), 1))
-            _trim(file.parent)
+            data = zlib.compress(pickle.dumps((name, value)), 1)
+            if len(data) <= CACHE_BYTES // _BUCKETS:
+                write_atomically(file, data)
+                _trim(file.parent)
 
 
 def is_off() -> bool:
@@ -72,9 +74,9 @@ def _entry(key: Key) -> tuple[str, Path]:
     return name, cache_folder() / "facts" / name[:2] / name[2:34]
 
 
-def _trim(shelf: Path) -> None:
-    room = CACHE_BYTES // _SHELVES
-    with os.scandir(shelf) as entries:
+def _trim(bucket: Path) -> None:
+    room = CACHE_BYTES // _BUCKETS
+    with os.scandir(bucket) as entries:
         newest_first = sorted(entries, key=lambda entry: -entry.stat().st_mtime)
     for entry in newest_first:
         room -= max(entry.stat().st_size, 4096)

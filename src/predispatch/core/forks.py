@@ -36,8 +36,10 @@ def share_out(do: Callable[[int], T], jobs: int) -> Iterator[tuple[int, T]]:
     os.write(offers, bytes(range(jobs)))
     os.close(offers)
 
+    parent = os.getpid()
+
     def work() -> Iterator[tuple[int, T]]:
-        while claimed := os.read(claims, 1):
+        while parent in (os.getpid(), os.getppid()) and (claimed := os.read(claims, 1)):  # an orphan stops
             yield claimed[0], do(claimed[0])
 
     with ExitStack() as stack:

@@ -1,4 +1,4 @@
-"""Which paths a list of git's pathspecs picks."""
+"""Which paths a list of pathspecs picks. Of git's forms it knows a path, a folder, and a glob of `*` and `?`."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

@@ -77,24 +77,27 @@ class Searcher:
 
     def _hits(self, path: str, needle: bytes, word: bool) -> Iterator[Excerpt]:
         line = 1
-        for block in self._blocks(path):
+        for block in self._blocks(path, needle):
             counted = 0
             for start, end in _lines_with(block, needle, word):
                 line, counted = line + block.count(b"\n", counted, start), start
                 yield Excerpt(path, line, block[start:end].decode(errors="replace"))
             line += block.count(b"\n", counted)
 
-    def _blocks(self, path: str) -> Iterator[bytes]:
-        """A file's text in pieces that end where a line does."""
+    def _blocks(self, path: str, needle: bytes) -> Iterator[bytes]:
         with suppress(OutOfReach):
             if self._tree.size(path) <= FILE_BYTES:
                 yield _searchable(self._tree.read(path))
-                return
-            with self._tree.open(path) as stream:
-                block = stream.read(8000)
-                while block and b"\0" not in block[:8000]:
-                    yield block + stream.readline(FILE_BYTES)
-                    block = stream.read(2**20)
+            elif any(needle in block for block in self._streamed(path)):  # counting lines costs more than looking
+                yield from self._streamed(path)
+
+    def _streamed(self, path: str) -> Iterator[bytes]:
+        """In pieces that end where a line does, unless the line is longer than a file that is read whole."""
+        with self._tree.open(path) as stream:
+            block = _searchable(stream.read(8000))
+            while block:
+                yield block + stream.readline(FILE_BYTES)
+                block = stream.read(2**20)
 
 
 def _searchable(data: bytes) -> bytes:

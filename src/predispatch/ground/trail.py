@@ -54,7 +54,7 @@ def note_file(file: str, status: os.stat_result | None = None) -> None:
 
 
 def note_commit(revision: str, commit: str | None) -> None:
-    if (trail := _trail.get()) is not None and revision != commit:
+    if (trail := _trail.get()) is not None:
         trail.commits.setdefault(revision, commit)
 
 

@@ -198,7 +198,7 @@ class Ground:
         return self.base.memo(("lines", self._real(path)), lambda: split_lines(self.text(path)))
 
     def search(self, text: str, *pathspecs: str, word: bool = False) -> list[Excerpt]:
-        """The lines of the real tree that hold `text`, up to SEARCH_HITS. `pathspecs` are git's, such as `*.py`."""
+        """The lines of the real tree that hold `text`, up to SEARCH_HITS. `pathspecs` are such as `*.py`."""
         question = "\t".join((text, *pathspecs))
         kind = "word" if word else "search"
         record(kind, question)

@@ -13,7 +13,7 @@ from predispatch.core.errors import OutOfReach
 from predispatch.core.text import sha256, spellings
 from predispatch.ground.git import Repository
 from predispatch.ground.trail import note_file, note_gap
-from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree
+from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree, parents
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
 _PLAINLY = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -26,8 +26,7 @@ class DiskTree(Tree):
         self.root = repository.folder
         self.inputs = inputs
         self._prefix = self.root.as_posix().rstrip("/") + "/"
-        # A tracked folder may have been swapped for a link.
-        self._real_folder = cache(lambda folder: os.path.realpath(f"{self.root}/{folder}"))
+        self._real_folder = cache(self._find_folder)
         super().__init__(repository, commit)
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
@@ -58,6 +57,12 @@ class DiskTree(Tree):
             raise OutOfReach(f"`{path}` is not a regular file")
         return file
 
+    def _find_folder(self, folder: str) -> str:
+        """A tracked folder may have been swapped for a link."""
+        for each in filter(None, (folder, *parents(folder))):
+            note_file(self._prefix + each)
+        return os.path.realpath(f"{self.root}/{folder}")
+
     def _is_inside(self, real: str) -> bool:
         return f"{real}/".replace(os.sep, "/").startswith(self._prefix)
 
@@ -70,7 +75,12 @@ class DiskTree(Tree):
         on_disk = [(path, self.spellings.get(path, path)) for path in paths if path not in read]
         for folder, group in groupby(on_disk, lambda pair: pair[1].rpartition("/")[0]):
             if self._is_inside(self._real_folder(folder)):
-                read.update((path, _read_small(self._prefix + spelling, most)) for path, spelling in group)
+                for path, spelling in group:
+                    try:
+                        read[path] = _read_small(self._prefix + spelling, most)
+                    except PermissionError:
+                        self.unreadable.add(path)
+                        note_gap()
             else:
                 note_gap()
         return [read.get(path, b"") for path in paths]
@@ -104,6 +114,8 @@ def _read_small(file: str, most: int) -> bytes | None:
     """In as few system calls as will do, since a search reads every file. Links and pipes count as empty."""
     try:
         descriptor = os.open(file, _PLAINLY)
+    except PermissionError:
+        raise
     except OSError:
         note_file(file)
         return b""

@@ -13,6 +13,7 @@ from predispatch.ground.data.formats import Format, data_extension
 from predispatch.ground.data.header import SAMPLE_ROWS, body_rows, find_header
 from predispatch.ground.data.stream import chunks
 from predispatch.ground.data.table import Row, Table, cell_of
+from predispatch.ground.trail import note_gap
 from predispatch.ground.view import Ground
 
 # A sheet is unpacked whole.
@@ -96,6 +97,7 @@ def _extra(module: str, extra: str, path: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
+        note_gap()
         raise OutOfReach(f"reading `{path}` needs an extra: pip install 'predispatch[{extra}]'") from None
 
 

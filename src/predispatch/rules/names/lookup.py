@@ -87,6 +87,8 @@ def unsearched(ground: Ground) -> str | None:
     """Why a search of the whole tree that finds nothing is no proof."""
     if lacking := next(filter(is_source, ground.tree.unfetched), None):
         return f"this copy of the repository lacks the content of `{lacking}`"
+    if closed := min(filter(is_source, ground.tree.unreadable), default=None):
+        return f"`{closed}` cannot be read"
     absent = min(ground.tree.submodules, default=None)
     return absent and f"the files of the submodule `{absent}` are not here"
 
