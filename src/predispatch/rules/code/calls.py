@@ -13,6 +13,7 @@ from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
 from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name, unknown
+from predispatch.rules.code.excuses import leaves_arguments_out, may_be_local
 from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
@@ -52,12 +53,15 @@ def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
         return None
     if isinstance(site.code.language(site.unit.facts.language).undefined(site.unit, callee), Missing):
         return rule_name(site, claim, partial(_defined, callee))
-    return made_later(
+    early = made_later(
         site,
         claim,
         lambda path: path == site.unit.path,
         lambda other: isinstance(other.code.lookup(other.unit, callee), Found),
     )
+    if early and may_be_local(site, callee.name):
+        return unverifiable(claim, f"`{callee.name}` is local to a function of this file, where this code may go.")
+    return early
 
 
 def _defined(name: Name, site: Site) -> Lookup:
@@ -118,7 +122,9 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
         fix = f"{did_you_mean(argument.name or '', (each.name for each in signature.parameters))} {fix}".lstrip()
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
     receiver = FIELDS if signature.record else _receiver(call)
-    finding = Finding(site.claim(name, call.line), reason, evidence, fix, receiver=receiver)
+    claim = site.claim(name, call.line)
+    slight = leaves_arguments_out(site, site.own_line(claim), name)
+    finding = Finding(claim, reason, evidence, fix, slight=slight, receiver=receiver)
     return decide(site, finding, partial(reshaping, site, call, signature), lambda other: _fits(other, call))
 
 

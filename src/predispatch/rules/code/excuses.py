@@ -14,9 +14,11 @@ from predispatch.ground.evidence import cite
 from predispatch.packet import whole
 from predispatch.packet.series import is_companion
 from predispatch.resolve.borrowed import shows_imports
+from predispatch.resolve.sources import facts_of
 from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
+from predispatch.syntax.facts import Sort
 
 _ADAPT = lazy(
     r"\b(?:adapt|adjust|sketch|illustrative|pseudo\w*|conceptual|approximate|roughly|something like|placeholder|"
@@ -24,6 +26,21 @@ _ADAPT = lazy(
     re.I,
 )
 _DOUBTS = lazy(r"\S +(?:#|//) *(?:confirm|check (?:the )?(?:name|path|export)|or else)\b", re.I)
+_UNSURE = lazy(
+    r"\bexact (?:\S+ ){1,4}(?:depends?|will depend|(?:may|might|will) (?:differ|vary))\b"
+    r"|\b(?:verify|confirm|check) the (?:exact|actual|real|variable|attribute|method) (?:\S+ )?(?:name|signature)s?"
+    r"(?:$|[.,;:)]| (?:during|before|first|when|against|in|at|and)\b)"
+)
+_SET_ASIDE = lazy(
+    r"^(?:(?:possible |potential )?(?:future|later|deferred)"
+    r"(?: (?:work|ideas?|enhancements?|improvements?|extensions?|considerations?|directions?|phases?))?"
+    r"|alternatives? considered|(?:rejected|considered) (?:alternatives?|approach(?:es)?)|non-goals?"
+    r"|out[- ]of[- ]scope|not in (?:scope|this \w+))(?:$|:| [(—–-])"
+    r"|\((?:future(?: work)?|later|deferred|rejected|out[- ]of[- ]scope|not in this \w+)\)$"
+)
+_RETYPES = lazy(r"\b(?:change|replace|switch|migrate)\b[^.]{0,60}\btypes?\b[^.]{0,60}\b(?:to|with)\b")
+_FIXES_TYPES = lazy(r"\b(?:fix|resolve) (?:\S+ ){0,3}(?:type|typescript|compile|compiler|compilation) errors\b")
+_BLANK_ARGUMENT = lazy(r"\( ?(?:\{ ?)?/\*[^*]{0,80}\*/ ?(?:\} ?)?\)")
 
 
 def against_a_sketch(site: Site, first: Evidence) -> bool:
@@ -42,6 +59,35 @@ def is_a_sketch(site: Site) -> bool:
     """A design's block with no file and no imports shows how things could be."""
     adrift = site.unit.path is None and not shows_imports(site.unit)
     return adrift and site.case.packet.format == whole.FORMAT
+
+
+def is_set_aside(site: Site) -> bool:
+    """Code under "Future work" or "Alternatives considered" is not to be written now."""
+    over = (each.headings for each in site.case.reading.blocks if each.line <= site.snippet.line <= each.end)
+    return any(_SET_ASIDE.search(cues.unnumbered(plain_text(heading))) for heading in next(over, ()))
+
+
+def expects_type_errors(site: Site, reason: str) -> bool:
+    """Whether the task changes a type that a finding names, and says to fix the errors that follow."""
+    sentences = site.case.reading.sentences
+    about = (each for each in sentences if any(f"`{span.text}`" in reason for span in each.spans))
+    return any(_RETYPES.search(plain(each.masked)) for each in about) and any(
+        _FIXES_TYPES.search(plain(each.masked)) for each in sentences
+    )
+
+
+def leaves_arguments_out(site: Site, line: int, name: str) -> bool:
+    """As in `new Pool({ /* config */ })`, where a comment stands for them."""
+    return _BLANK_ARGUMENT.match(site.lines[line - 1].partition(name)[2]) is not None
+
+
+def may_be_local(site: Site, name: str) -> bool:
+    """A fragment may go inside a function of its file, and so see what that function declares."""
+    try:
+        scopes = facts_of(site.case.tree, site.unit.path, bodies=True).scopes if site.unit.path else ()
+    except OutOfReach:
+        return False
+    return any(name in each.names for each in scopes[1:] if each.sort is not Sort.CLASS)
 
 
 def already_there(site: Site, line: int, mended: Callable[[Site], bool]) -> Excerpt | None:
@@ -75,14 +121,16 @@ def is_hedged(site: Site, claim: Claim) -> bool:
     near = " ".join(site.lines[max(line - 2, 0) : line])
     comments = " ".join(re.findall(r"(?:#|//) .*", near))
     after = snippet.line + len(site.lines)
-    following = (
+    following = [
         each.text
         for each in reading.sentences
         if after <= each.line <= after + 3 and not each.text.startswith("**Step")
-    )
+    ]
     if any(_ADAPT.search(text) for text in (comments, plain_text(snippet.lead), *following)):
         return True
-    if _DOUBTS.search(site.lines[line - 1]):
+    if any(_UNSURE.search(plain_text(text)) for text in (snippet.lead, *following)):
+        return True
+    if _DOUBTS.search(site.lines[line - 1]) or is_set_aside(site):
         return True
     nearby = (each for each in naming(reading, claim.subject) if snippet.line - 15 <= each.line <= after + 15)
     return any(cues.hedged(plain(each.masked), "") for each in nearby)

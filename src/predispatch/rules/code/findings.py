@@ -55,7 +55,7 @@ def decide(
     if said := promise(site.readings):
         reason = f"{finding.reason} The plan may change that, but does not show the code in a file."
         return unverifiable(claim, reason, said, *finding.evidence, fix="Show the new code under its file's path.")
-    if excuses.is_hedged(site, claim):
+    if excuses.is_hedged(site, claim) or excuses.expects_type_errors(site, finding.reason):
         claim = replace(claim, intent=Intent.HEDGED)
     others = _naming(site.others, claim.subject)
     if other := _supplier(site, others, mended) or next((each for each in others if promise((each,))), None):
@@ -81,6 +81,8 @@ def made_later(site: Site, claim: Claim, home: Callable[[str], bool], mended: Ca
     """
     makers = (each for path, readings in site.other_changes.items() if home(path) for each in readings)
     other = _supplier(site, _naming(makers, claim.subject), mended)
+    if other and excuses.is_set_aside(site):
+        claim = replace(claim, intent=Intent.HEDGED)
     finding = Finding(claim, f"There is no `{claim.subject}` yet.", ())
     return _too_early(site, claim, finding, other) if other else None
 
