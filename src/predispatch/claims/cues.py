@@ -26,6 +26,11 @@ _HEDGE = lazy(
     r"|whether|if)"
     r"|(?:find|locate) (?:it |them )?(?:via|with|by|using)|unless)\b|\?\)"
 )
+_GUESSED = lazy(
+    r"\b(?:files?|changes|updates) (?:that |which )?(?:are |will )?(?:most )?(?:likely|probably|possibly|potentially"
+    r"|may|might) (?:to )?(?:be )?(?:need|requir|affect|chang|modif|touch|updat|involv)"
+    r"|^\W*+(?:likely|probable|possible) (?:affected )?(?:files|changes|updates)\b"
+)
 _CONDITION = lazy(r"^\W*(?:if|when|whenever|once|should|whether|otherwise|alternatively|option \w\b|consider)\b")
 _EXAMPLE = lazy(
     r"(?:\be\.?g\b\.?|\bfor (?:example|instance)\b|\bsuch as\b|\bexamples?\b ?:|\bsay,"
@@ -67,6 +72,11 @@ def hedged(before: str, after: str) -> bool:
         or _CONDITION.match(unnumbered(before))
         or after.startswith(("if ", "(if "))
     )
+
+
+def guessed(block: Block) -> bool:
+    """Whether the nearest label over a block offers it as a guess, as "Files likely needing updates" does."""
+    return any(map(_GUESSED.search, labels_over(block)[:1]))
 
 
 def illustrative(before: str) -> bool:

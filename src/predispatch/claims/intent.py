@@ -102,6 +102,7 @@ def _weakened(stance: Stance, sentence: Sentence, token: Token, before: str, aft
         alternative
         or _IF_THERE.search(after[:120])
         or doubtful_list
+        or cues.guessed(block)
         or cues.hedged(before, aside if stance.listed else after[:120])
     ):
         if stance.action is Action.CREATE:

@@ -44,7 +44,7 @@ class Neighbours(Protocol):
         """The preamble and the notes that its worker gets with it."""
 
     def unordered_maker(self, path: str) -> Excerpt | None:
-        """Where a plan beside its own creates a path, if their names put the two plans in no order."""
+        """Where another plan creates a path: one that its own names as a parent, or that is in no order with it."""
 
     def travels_with(self, path: str) -> bool:
         """Whether a file is where the plan was read from, which may be newer than the ground."""

@@ -54,7 +54,7 @@ class Named:
 
     @property
     def hedged(self) -> bool:
-        return cues.hedged(self.before, self.after[:160])
+        return cues.hedged(self.before, self.after[:160]) or cues.guessed(self.sentence.block)
 
     @property
     def goal(self) -> bool:
