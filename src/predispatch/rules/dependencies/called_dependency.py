@@ -49,7 +49,8 @@ def rule_called(case: Case, claim: DependencyClaim) -> Ruling:
         return unverifiable(claim, f"No manifest declares `{name}`, but it may be there in some other way.", *seen[:1])
     return violated(
         claim,
-        f"`{claim.manifest}` does not declare `{name}`." + (f" Only `{other.path}` does." if other else "")
+        f"`{claim.manifest}` does not declare `{name}`."
+        + (f" `{other.path}` does, but does not apply here." if other else "")
         if claim.manifest
         else f"No manifest declares `{name}`, and no task adds it.",
         declarations.home(case, system, paths[0]),

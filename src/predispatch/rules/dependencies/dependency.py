@@ -97,7 +97,7 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         return violated(claim, reason, later[1], fix=fix, edits=edits, blocking=blocking)
     return violated(
         claim,
-        f"{reason}, and no task adds it." + (f" Only `{other.path}` has it." if other else ""),
+        f"{reason}, and no task adds it." + (f" `{other.path}` has it, but does not apply here." if other else ""),
         declarations.home(case, system, own[0]),
         *filter(None, [other]),
         fix=f"Add a step that declares it in `{own[0]}`, or use what the project has.",

@@ -18,6 +18,7 @@ from predispatch.rules.names.stated import claim_of
 from predispatch.rules.paths import path_exists
 
 _WORD = lazy(r"[\w./-]++")
+_DOCUMENT = lazy(r"(?<![\w./-])(README|CHANGELOG|CONTRIBUTING|CLAUDE|AGENTS)(?:\.md)?(?![\w/-])")
 _MOST = 20  # names to search for
 
 
@@ -46,6 +47,17 @@ def _paths_in_code(case: Case) -> Iterator[Ruling]:
                     yield held(claim, f"`{path}` exists.", presence(case.before, path))
 
 
+def _documents_in_passing(case: Case) -> Iterator[Ruling]:
+    """A checklist may say no more than "update the README"."""
+    seen = set()
+    for sentence in case.reading.sentences:
+        for path in (f"{name}.md" for name in _DOCUMENT.findall(sentence.text)):
+            if path not in seen and case.before.is_file(path):
+                seen.add(path)
+                claim = PathClaim(subject=path, line=sentence.line, quote=sentence.quote, intent=Intent.MENTIONED)
+                yield held(claim, f"`{path}` exists.", presence(case.before, path))
+
+
 def _names_in_passing(case: Case) -> Iterator[Ruling]:
     said = (each for each in names_in(case.reading) if each.use not in (Use.EXAMPLE, Use.ABSENT, Use.NEW))
     plainly_code = {each.name: each for each in said if is_distinct(each) and (each.token.quoted or each.token.called)}
@@ -65,6 +77,7 @@ def _new_names(case: Case) -> Iterator[Ruling]:
 # These only ever hold: a packet that does not lean on a thing is not wrong for its absence.
 LAST_RESORTS: tuple[Rule, ...] = (
     replace(path_exists.RULE, check=_paths_in_code),
+    replace(path_exists.RULE, check=_documents_in_passing),
     replace(name_exists.RULE, check=_names_in_passing),
     replace(name_is_new.RULE, check=_new_names),
 )
