@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from predispatch.claims.kinds import PathClaim
+from predispatch.claims.mentions import Mention
 from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
@@ -14,6 +15,7 @@ from predispatch.rules.paths.mentioned import by_path, claim_of, earlier_changes
 
 # Making one of these again overwrites nothing.
 _MARKERS = ("__init__.py", ".gitkeep", "py.typed")
+_CHECK_MARKS = ("✅", "✔", "✓", "☑")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -37,8 +39,15 @@ def check(case: Case) -> Iterator[Ruling]:
         sure = case.packet.native or any(
             each.surely_creates for each in mentions if each.stance.intent is Intent.CREATED
         )
+        sure = sure and (case.packet.native or not _is_record(created))
         if not (knows and case.before.exists(path)):
             yield _rule(case, claim_of(created), path, firm=sure and posixpath.basename(path) not in _MARKERS)
+
+
+def _is_record(mention: Mention) -> bool:
+    """A check mark at either end of a sentence tells of finished work. One within it may be text to show."""
+    text = mention.sentence.text.strip("*_ .\ufe0f")
+    return text.startswith(_CHECK_MARKS) or text.endswith(_CHECK_MARKS)
 
 
 def _rule(case: Case, claim: PathClaim, path: str, *, firm: bool) -> Ruling:
