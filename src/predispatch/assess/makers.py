@@ -35,9 +35,12 @@ def parent_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
 
 
 def spec_maker(shelf: Shelf, source: str, path: str, is_finished: Callable[[Packet], bool]) -> Excerpt | None:
-    """An unfinished task of another Kiro spec, such as "Create ShareMenu component" for `ShareMenu.jsx`."""
+    """An unfinished task of another Kiro spec, such as "Create ShareMenu component" for `ShareMenu.jsx`.
+
+    For an OpenSpec change, a task of another change.
+    """
     if not _SPEC.search(source):
-        return None
+        return _change_maker(shelf, source, path)
     stem, extension = map(re.escape, posixpath.splitext(posixpath.basename(path)))
     creates = re.compile(
         rf"\s*+- \[.\]\*? [\d. ]*+Create (?:the |a )?(?:new )?`?"
@@ -48,6 +51,20 @@ def spec_maker(shelf: Shelf, source: str, path: str, is_finished: Callable[[Pack
             if creates.match(line) and (plan := shelf.plan_if_sound(other)):
                 title = line[line.index("Create") :].strip()
                 if any(title in each.text and not is_finished(each) for each in plan.packets):
+                    return Excerpt(other, number, line)
+    return None
+
+
+def _change_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
+    """A task of another OpenSpec change, archived or not."""
+    root, changes, _ = source.partition("openspec/changes/")
+    if not changes:
+        return None
+    creates = re.compile(rf"\s*+- \[.\] [\d. ]*+Create `{re.escape(path)}`")
+    for other in shelf.candidates(f"{root}openspec/changes"):
+        if other.endswith("/tasks.md") and not source.startswith(other.removesuffix("tasks.md")):
+            for number, line in enumerate(_lines(shelf, other), 1):
+                if creates.match(line):
                     return Excerpt(other, number, line)
     return None
 
