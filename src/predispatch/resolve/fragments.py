@@ -41,6 +41,14 @@ def in_snippet(code: "Resolver", unit: Unit, scope: int, name: str, typed: bool,
     return found
 
 
+def is_guessed(code: "Resolver", unit: Unit, name: str) -> bool:
+    """Whether all that types a name is a local so called in the real file, which the plan itself never binds."""
+    planned = (unit, *(each for each in (code.layers(unit.path) if unit.path else ()) if each.snippet))
+    if any(name in scope.names for each in planned for scope in each.facts.scopes):
+        return False
+    return bool(_outer_locals(code, unit, name))
+
+
 def _outer_locals(code: "Resolver", unit: Unit, name: str) -> list[Value]:
     """Bare statements go inside some function of their file, so a name in them may be any local that is so called."""
     if unit.path is None or shows_imports(unit) or not mentions(code.ground, unit.path, name):

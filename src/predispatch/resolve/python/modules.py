@@ -33,6 +33,9 @@ def find_module(ground: Ground, name: str, importer: str | None) -> Value | Miss
     for tried in (answers, [descend(ground, top, parts[1:], name) for top in doubtful if parts[1:] or _is_file(top)]):
         if found := [each for each in tried if not isinstance(each, Missing)]:
             return either(found[:1] if importer and tried is answers else found)
+    if parts[1:] and sure and all(folder_of(top) is None and not ground.base.exists(top.path) for top in sure):
+        # A lone file has no modules inside it, so a new one is more likely named after the library that it wraps.
+        return Unknown(f"`{parts[0]}` may be a library, or the planned file `{sure[0].path}`")
     if answers or not doubtful:
         return answers[0] if answers else Foreign(name)
     if own := next((top for top in doubtful if _is_imported(ground, top)), None):

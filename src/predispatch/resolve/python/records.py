@@ -121,10 +121,23 @@ def _layered(code: "Resolver", made: Type, passing: Passing) -> list[Signature]:
         lenient = any(_text(_keyword(each, "total")) == "False" for each in marks)
         counts = passing is Passing.NAME or _is_dataclass(made) or not parents
         field = partial(_parameters, Passing.NAME if by_name else passing, lenient, counts)
-        found = record_signatures(code, made.symbols, field, inherited)
+        found = record_signatures(code, made.symbols, lambda each: field(_in_full(made, each)), inherited)
         return [replace(each, open=each.open or any(other.open for other in above)) for each in found]
 
     return code.once(("fields", made, passing), compute, [])
+
+
+def _in_full(made: Type, field: Symbol) -> Symbol:
+    """A plan that shows a real field again as a bare `Field(...)` may only be leaving its arguments out."""
+    value = field.definition.value
+    if not field.planned or not isinstance(value, Call) or last_name(value) not in _FIELD_MAKERS:
+        return field
+    if any(each.name or _text(each.value) != "..." for each in value.arguments):
+        return field
+    real = (
+        Symbol(each.unit, member) for each in made.symbols if not each.planned for member in each.definition.members
+    )
+    return next((each for each in real if each.definition.name == field.definition.name), field)
 
 
 def _parameters(passing: Passing, lenient: bool, counts: bool, field: Symbol) -> list[Parameter]:

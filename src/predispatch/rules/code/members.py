@@ -1,15 +1,17 @@
 """Each member that a snippet uses exists on its type, or in its module."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from predispatch.core.ruling import Ruling
+from predispatch.resolve.fragments import is_guessed
 from predispatch.resolve.literals import Key, expected, keys
-from predispatch.resolve.values import Lookup, Missing, Unit, Unknown
+from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.syntax.expressions import Member, last_name
+from predispatch.syntax.expressions import Member, Name, dotted, last_name
 
 _OF_A_PROMISE = ("then", "catch", "finally")
 
@@ -33,7 +35,21 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
         return  # an assignment adds the member, and so claims nothing
     claim = site.claim(member.name, member.line)
     if ruling := rule_name(site, claim, look, last_name(member.owner)) or rule_misuse(site, member):
-        yield ruling
+        doubtful = ruling.blocking and _owner_is_a_guess(site, member)
+        yield replace(ruling, blocking=False, edits=()) if doubtful else ruling
+
+
+def _owner_is_a_guess(site: Site, member: Member) -> bool:
+    """A type taken from a local of the same name is sure only if another member that is used on it bears it out."""
+    owner = member.owner
+    if (
+        not isinstance(owner, Name)
+        or owner.name in ("self", "this", "Self")
+        or not is_guessed(site.code, site.unit, owner.name)
+    ):
+        return False
+    used = (each for each in _members(site.unit) if dotted(each.owner) == owner.name)
+    return not any(isinstance(site.code.lookup(site.unit, each), Found) for each in used)
 
 
 def _is_assigned(site: Site, member: Member) -> bool:
