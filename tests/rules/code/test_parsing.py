@@ -11,5 +11,5 @@ def test_a_file_is_parsed_once_although_its_bodies_are_needed(repo, monkeypatch)
     parsed, real = [], parse._parse
     monkeypatch.setattr(parse, "_parse", lambda text, dialect: parsed.append(text) or real(text, dialect))
     (assessment,) = assess_packets(repo.root / "plan.md", repo=repo.root).assessments
-    assert [each.subject for each in assessment.rulings if each.blocking] == ["close"]
+    assert [each.subject for each in assessment.rulings if each.status == "violated"] == ["close"]
     assert parsed.count(SOURCE) == 1
