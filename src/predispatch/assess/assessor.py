@@ -136,10 +136,12 @@ class Assessor:
 
 
 def _disabled(settings: Settings) -> tuple[str, ...]:
-    for name in settings.disable:
-        from predispatch.rules import all_rules
+    if not settings.disable:
+        return ()
+    from predispatch.rules import all_rules
 
-        known = [NOTHING_CHECKED, *(rule.id for rule in all_rules())]
+    known = [NOTHING_CHECKED, *(rule.id for rule in all_rules())]
+    for name in settings.disable:
         if name not in known:
             raise InputError(
                 f"unknown rule `{name}`.{did_you_mean(name, known)}",

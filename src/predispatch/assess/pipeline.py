@@ -72,7 +72,8 @@ class Pipeline:
     def by_group(self, case: Case, group: str) -> list[Ruling]:
         if (case.reading, group) in self.ahead:
             return self.ahead.pop((case.reading, group))
-        return self._apply(rules_for(case, group), case)
+        # `_landed` has run that one already, and it found nothing.
+        return self._apply((rule for rule in rules_for(case, group) if rule is not already_landed.RULE), case)
 
     def _on_packet(self, packet: Packet) -> list[Ruling]:
         case = self.case(packet)
