@@ -16,8 +16,8 @@ _NUMBERING = lazy(r"(?:\[[\w ]{1,8}\]|(?:step|task|phase) [\w.]+\b|t\d+[a-z]?\b|
 _HEDGE = lazy(
     r"\b(?:if (?:\S+ ){0,4}?(?:exists?|present|needed|necessary|applicable|available|required|any|missing|absent|there)"
     r"|if (?:it|they|one|not|no)\b|(?:as|when|where) (?:needed|necessary|applicable|appropriate)"
-    r"|or (?:\S+ ){0,2}?(?:similar|equivalent|wherever|whatever|whichever|appropriate|elsewhere|related|relevant"
-    r"|nearest|closest)"
+    r"|or (?:\S+ ){0,2}?(?:similar|equivalent|wherever|whatever|whichever|however|appropriate|elsewhere|related"
+    r"|relevant|nearest|closest)"
     r"|or (?:in )?(?:a |the )?(?:new|existing|create|add|inline|another|its|where)|probably|likely|possibly"
     r"|presumably|perhaps|maybe"
     r"|(?:may|might) (?:be|need|have|not|live|already|differ|exist|require)|tbd|optional(?:ly)?(?=[):,]| —)|assuming"
