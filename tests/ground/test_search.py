@@ -29,6 +29,8 @@ SEARCHES = [
     ("tide", ":!*.txt"),
     ("tide", ":(literal)app/[id]/page.ts"),
     ("(tide", "*more.py"),
+    ("ide 25",),
+    ("neap_tide + ti",),
 ]
 
 
@@ -46,15 +48,17 @@ def folder(tmp_path_factory):
 
 def by_git(folder, text, pathspecs, word):
     command = ["git", "grep", "-nzIF", *["-w"] * word, "-e", text, "--", *pathspecs]
-    rows = subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout.decode().split("\n")[:-1]
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    assert done.returncode == 0 or (word and done.returncode == 1)  # a piece of a word is found only without -w
+    rows = done.stdout.decode().split("\n")[:-1]
     return [(path, int(line), excerpt.strip()) for path, line, excerpt in (row.split("\0") for row in rows)]
 
 
 @pytest.mark.parametrize("at", [None, "HEAD"])
-@pytest.mark.parametrize("scarce", [False, True])
-def test_a_search_finds_what_git_finds(folder, at, scarce, monkeypatch):
-    if scarce:  # nothing is kept in memory, and the large file is streamed
-        monkeypatch.setattr(search, "SEARCH_MEMORY_BYTES", 0)
+@pytest.mark.parametrize("room", [None, 600, 0])
+def test_a_search_finds_what_git_finds(folder, at, room, monkeypatch):
+    if room is not None:  # only words are kept, or nothing, and the large file is streamed
+        monkeypatch.setattr(search, "SEARCH_MEMORY_BYTES", room)
         monkeypatch.setattr(search, "FILE_BYTES", 1000)
     with open_repository(folder) as repository:
         ground = open_ground(repository, at)
@@ -62,6 +66,21 @@ def test_a_search_finds_what_git_finds(folder, at, scarce, monkeypatch):
             for word in (False, True):
                 found = [(hit.path, hit.line, hit.excerpt) for hit in ground.search(text, *pathspecs, word=word)]
                 assert found == by_git(folder, text, pathspecs, word), (text, pathspecs, word)
+
+
+def test_files_that_there_is_no_room_for_are_read_again_only_if_their_words_fit(folder, monkeypatch):
+    monkeypatch.setattr(search, "SEARCH_MEMORY_BYTES", 200)
+    with open_repository(folder) as repository:
+        ground, read = open_ground(repository), []
+        for text in ("neap", "spring"):
+            ground.search(text, "many")
+        read_small = ground.tree.read_small
+        monkeypatch.setattr(
+            ground.tree, "read_small", lambda paths, most: read.extend(paths) or read_small(paths, most)
+        )
+        assert ground.search("flood", "many") == read == []
+        assert [hit.path for hit in ground.search("tide 250", "many")] == ["many/250.txt"]
+        assert 0 < len(read) < 300
 
 
 def test_a_file_saved_as_utf16_is_searched(tmp_path):

@@ -18,7 +18,7 @@ YAML_VALUES = 2_000_000
 FILE_BYTES = 8 * 2**20
 EXCERPT_CHARACTERS = 200
 SEARCH_HITS = 2_000
-# Text beyond this is read again for each search.
+# What searches keep of the files that they have read.
 SEARCH_MEMORY_BYTES = 96 * 2**20
 CACHE_BYTES = 256 * 2**20
 HISTORY_COMMITS = 2_000

@@ -89,4 +89,7 @@ def _refuse(self: object, name: str, value: object = None) -> NoReturn:
 def _reducer(cls: Any) -> Callable[[object], tuple[Any, ...]]:
     """Unpickling would set each slot in the way that `_refuse` forbids, so it calls the class instead."""
     names = [each.name for each in fields(cls)]
-    return lambda self: (cls, tuple([getattr(self, name) for name in names]))
+    if len(names) < 2:  # `attrgetter` would give no tuple
+        return lambda self: (cls, tuple(getattr(self, name) for name in names))
+    values = attrgetter(*names)
+    return lambda self: (cls, values(self))

@@ -6,7 +6,7 @@ It starts git itself: importing GitPython takes longer than assessing a short pl
 import os
 import subprocess
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Self
@@ -34,8 +34,7 @@ def _start(folder: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> "
         raise ServiceError(f"cannot run git: {error.strerror}. Install git and put it on PATH.") from None
 
 
-def _run(folder: Path, *arguments: str) -> tuple[int, bytes, str]:
-    process = _start(folder, *arguments, stderr=subprocess.PIPE)
+def _finish(process: "subprocess.Popen[bytes]") -> tuple[int, bytes, str]:
     output, complaint = process.communicate()
     return process.returncode, output, complaint.decode(errors="replace").strip().removeprefix("fatal: ")
 
@@ -62,10 +61,24 @@ class Repository:
                 _stop(self._readers.popitem()[1])
 
     def git(self, *arguments: str, check: bool = True) -> bytes:
-        status, output, complaint = _run(self.folder, *arguments)
-        if status and check:
-            raise ServiceError(f"git {arguments[0]} failed in {self.folder}: {complaint}")
-        return output
+        with self.running(*arguments, check=check) as output:
+            return output()
+
+    @contextmanager
+    def running(self, *arguments: str, check: bool = True) -> Iterator[Callable[[], bytes]]:
+        """Git works while the block does. Gives a function that waits for its output."""
+        process = _start(self.folder, *arguments, stderr=subprocess.PIPE)
+
+        def wait() -> bytes:
+            status, output, complaint = _finish(process)
+            if status and check:
+                raise ServiceError(f"git {arguments[0]} failed in {self.folder}: {complaint}")
+            return output
+
+        try:
+            yield wait
+        finally:
+            _stop(process)
 
     def find_commit(self, revision: str) -> str | None:
         arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -154,7 +167,9 @@ def open_repository(folder: str | os.PathLike[str] = ".") -> Repository:
     if not start.is_dir():
         raise InputError("no such folder", os.fspath(folder))
     # In a bare repository the last option fails, after the first has been answered.
-    _, output, complaint = _run(start, "rev-parse", "--git-common-dir", "--show-toplevel")
+    _, output, complaint = _finish(
+        _start(start, "rev-parse", "--git-common-dir", "--show-toplevel", stderr=subprocess.PIPE)
+    )
     lines = os.fsdecode(output).splitlines()
     if not lines and "not a git repository" in complaint:
         raise InputError("not a git repository. Run inside one, or name one with --repo.", str(start))

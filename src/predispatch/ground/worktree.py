@@ -40,7 +40,7 @@ class DiskTree(Tree):
         return super()._entries()
 
     def _list(self, *options: str) -> list[str]:
-        return os.fsdecode(self.repository.git("ls-files", "-z", *options)).split("\0")[:-1]
+        return _names(self.repository.git("ls-files", "-z", *options))
 
     def _from_disk(self, path: str) -> bool:
         return self.blobs[path] == _ON_DISK
@@ -110,6 +110,10 @@ class DiskTree(Tree):
         return digest.hexdigest()
 
 
+def _names(listing: bytes) -> list[str]:
+    return os.fsdecode(listing).split("\0")[:-1]
+
+
 def _read_small(file: str, most: int) -> bytes | None:
     """In as few system calls as will do, since a search reads every file. Links and pipes count as empty."""
     try:
@@ -136,8 +140,10 @@ class WorkTree(DiskTree):
         super().__init__(repository, repository.find_commit("HEAD"), inputs)
 
     def _tracked(self) -> Iterator[tuple[str, str, str]]:
-        deleted = set(self._list("--deleted"))
-        for entry in self._list("--stage", "-t", "--recurse-submodules"):
+        with self.repository.running("ls-files", "-z", "--deleted") as output:  # it has to look for every file
+            entries = self._list("--stage", "-t", "--recurse-submodules")
+            deleted = set(_names(output()))
+        for entry in entries:
             tab = entry.index("\t")
             path = entry[tab + 1 :]
             if entry[0] == "S":  # left out of a sparse checkout, so read from git

@@ -24,8 +24,8 @@ _GROUPS: dict[str, Callable[[Case], bool] | None] = {
     "sandboxed": wanted.sandboxed,
 }
 GROUPS = tuple(_GROUPS)
-# The groups that share most of their work, and so go to one process. The slowest come first.
-_TOGETHER = (("code", "effects"), ("names", "boundary"))
+# The groups that share most of their work, and so go to one process. The slowest come first, and the rest fill in.
+_TOGETHER = (("code",), ("names",), ("toolchain", "dependencies"), ("effects",), ("packets", "paths", "boundary"))
 LANES = (*_TOGETHER, tuple(group for group in GROUPS if not any(group in lane for lane in _TOGETHER)))
 
 
