@@ -2,7 +2,7 @@
 
 import re
 
-from predispatch.claims.names.tokens import FIELD_NOUN, NOUN
+from predispatch.claims.names.tokens import FIELD_NOUN, MARK, NOUN, marked
 from predispatch.core.patterns import lazy
 
 _ASIDE = r"(?:\([^()¤]{0,60}\) ?)?"
@@ -10,7 +10,7 @@ JOINED = lazy(rf"{_ASIDE}(?:,|,? ?(?:and|or|&|\+|/|plus))(?: an?)?")
 
 _STATE = r"defined|declared|implemented|located|found|lives?|sits?|resides?|exists?|exported|starts?|starting|begins?"
 _NAME_TO_PLACE = lazy(
-    rf"(?:(?:\w+ )?{NOUN} ?)?{_ASIDE}(?P<mark>[(,—–:|@-] ?)?(?:(?:which|that) )?(?P<is>(?:is|are) )?"
+    rf"(?:(?:\w+ )?{MARK} ?)?{_ASIDE}(?P<mark>[(,—–:|@-] ?)?(?:(?:which|that) )?(?P<is>(?:is|are) )?"
     rf"(?:(?:already|currently|also|only) )*(?:(?P<state>{_STATE}|called|used|ends?|ending) ?)?"
     r"(?P<place>in|at|on|from|inside|to|into|after|see|around|near)?(?: ?(?:around|about|approximately|roughly|near))?"
     r"(?: the)?(?: (?:file|module))? ?[~(]?"
@@ -19,7 +19,7 @@ _PLACE_TO_NAME = lazy(
     r"\)? ?(?:(?P<mark>[(—–:→,-]|--|'s)|(?:[—–-] )?(?:(?:already|currently) )?"
     r"(?P<state>defines|declares|exports|exposes|has|contains|holds|provides|implements|is))"
     rf"(?: ?(?:in|inside|update|modify|change|extend|fix|refactor|edit)\b)?(?: ?(?:the"
-    rf"|an?)\b)?(?: ?existing)?(?: ?{NOUN})?"
+    rf"|an?)\b)?(?: ?existing)?(?: ?{MARK})?"
 )
 _FILE_TO_LINE = lazy(r"[,(]? ?\(?(?:(?:starting|currently) )?(?:(?:at|on) ?)?(?:around|about|near)? ?~?")
 
@@ -46,12 +46,12 @@ _TYPE_TO_MEMBER = lazy(
 
 def name_to_place(gap: str) -> re.Match[str] | None:
     """For "`load` is defined in `path`", and for "`load` (around line 80)"."""
-    return _NAME_TO_PLACE.fullmatch(gap)
+    return _NAME_TO_PLACE.fullmatch(marked(gap))
 
 
 def place_to_name(gap: str) -> re.Match[str] | None:
     """For "`path:12` (`load`)", and for "`path` defines `load`"."""
-    return _PLACE_TO_NAME.fullmatch(gap)
+    return _PLACE_TO_NAME.fullmatch(marked(gap))
 
 
 def file_to_line(gap: str) -> bool:

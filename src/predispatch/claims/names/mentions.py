@@ -12,7 +12,7 @@ from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.names import links
 from predispatch.claims.names.holders import module_of, type_of
 from predispatch.claims.names.places import Whereabouts, whereabouts
-from predispatch.claims.names.tokens import NOUN, NameToken, bare_names, is_code_like, parse_name
+from predispatch.claims.names.tokens import MARK, NameToken, bare_names, is_code_like, marked, parse_name
 from predispatch.claims.names.use import MAKING, Use, may_make, use_of
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence, Span, blank, plain
@@ -23,7 +23,6 @@ from predispatch.ground.footprint import unrecorded
 
 # More names than this in one sentence are data, not prose.
 _MOST = 80
-_ALONE = lazy(rf"(?:{NOUN})?\)")
 _TELLS = lazy(r"¤\)? (?:defines|declares|exports|provides|implements)\b[a-z ]{0,30}$")
 
 
@@ -64,8 +63,8 @@ class Named:
     @property
     def noun(self) -> str:
         """What it is called, such as "method" or "class"."""
-        found = re.match(rf"({NOUN})\b", self.after) or re.search(rf"\b({NOUN})(?: called| named)?$", self.before)
-        return found[1] if found else ""
+        beside = (re.match(r"\w++", self.after), re.search(r"\b\w+(?=(?: called| named)?$)", self.before[-40:]))
+        return next((each[0] for each in beside if each and marked(each[0]) != each[0]), "")
 
 
 def names_in(reading: Reading) -> tuple[Named, ...]:
@@ -125,7 +124,7 @@ def _is_told_of(where: Whereabouts, before: str, changed: set[str]) -> bool:
 
 def _is_what_changes(where: Whereabouts, before: str, after: str) -> bool:
     """For "Modify: `path:12-40` (`load`)". With no lines, the name may be what is to be added."""
-    if not (where.file and _is_listed_to_edit(where.file) and _ALONE.match(after)):
+    if not (where.file and _is_listed_to_edit(where.file) and re.match(rf"(?:{MARK})?\)", marked(after[:160]))):
         return False
     return before.endswith("¤ (in") or (before.endswith("¤ (") and where.citation is not None)
 

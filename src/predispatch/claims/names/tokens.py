@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from predispatch.claims.file_names import has_file_name
 from predispatch.core.patterns import lazy
@@ -14,6 +14,10 @@ CALL_NOUN = r"(?:function|method|helper|constructor|hook|handler|fixture|factory
 FIELD_NOUN = r"(?:(?:field|attribute|member|variant|setting|option|knob)s?|propert(?:y|ies))"
 NOUN = rf"(?:{TYPE_NOUN}|{CALL_NOUN}|{FIELD_NOUN}|(?:constant|component|service|variable|definition|signature)s?)"
 
+# What stands for a NOUN in `marked` text. The list is long, and slow to compile in every pattern that needs it.
+MARK = "[A-Z]++"
+_NOUN = lazy(rf"\b{NOUN}\b")
+
 _ID = r"[^\W\d]\w{0,120}+"
 _DOTTED = rf"{_ID}(?:(?:\.|::|#){_ID}){{0,8}}+"
 _SPAN = lazy(
@@ -22,7 +26,10 @@ _SPAN = lazy(
     rf"(?:\((?:\w++ )?\*?(?P<receiver>\w++)\)[ .])?[@.&*]?(?P<name>{_DOTTED})(?:<[^()]{{0,80}}>)?(?P<rest>.*)"
 )
 _REST = lazy(r"\??(?:: ?[^=]{1,120}?| [\w.*\[\]]{2,40}(?= ?=))?(?: ?==? ?(?P<value>.{1,200}?))?;?| ?\{(?P<fields>.*)\}")
-_BARE = lazy(rf"(?<![\w/.@$#<\\-])(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])")
+_BARE = lazy(
+    rf"(?<![\w/.@$#<\\-])(?![a-z]++[ ,])"  # most words, which are passed over at once
+    rf"(?P<name>{_DOTTED})(?:\((?!e?s\))(?P<arguments>[^()¤]{{0,200}}+)\))?(?![\w/-])"
+)
 _CODE_LIKE = lazy(
     r"[^\W_]_++[^\W_]|^_[a-z]|[a-z]\d*+[A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
 )
@@ -55,6 +62,12 @@ class NameToken:
     @property
     def called(self) -> bool:
         return self.arguments is not None
+
+
+@lru_cache(maxsize=1024)
+def marked(plain: str) -> str:
+    """Plain text, with the nouns that say what a name is in capitals."""
+    return _NOUN.sub(lambda found: found[0].upper(), plain)
 
 
 def is_code_like(name: str) -> bool:

@@ -1,10 +1,13 @@
-"""The one place that decides what a packet means by a name. It reads `plain` text, in which names are ¤."""
+"""The one place that decides what a packet means by a name.
+
+It reads `marked` text, in which names are ¤. Before a name, » stands at each verb that gives an order.
+"""
 
 import re
 from enum import StrEnum
 
 from predispatch.claims import cues
-from predispatch.claims.names.tokens import NOUN, NameToken, is_code_like
+from predispatch.claims.names.tokens import MARK, NameToken, is_code_like, marked
 from predispatch.claims.sentences import Sentence, plain_text
 from predispatch.core.patterns import lazy
 
@@ -24,30 +27,32 @@ class Use(StrEnum):
 PRESUMING = frozenset({Use.EXISTING, Use.CHANGED, Use.REMOVED, Use.USED})
 MAKING = frozenset({Use.MADE, Use.NEW})
 
-_ORDER = rf"(?:{cues.CLAUSE}|\bshould )"
-_KIND = (
-    rf"(?: (?!call\b)(?:private|public|async|static|internal|shared|pure|typed|optional|pydantic|helper|{NOUN})){{0,3}}"
-)
+_ADJECTIVE = lazy(r"\b(?:private|public|async|static|internal|shared|pure|typed|optional|pydantic)\b")
+_KIND = rf"(?: (?!CALL\b){MARK}){{0,3}}"
 _THE = rf"(?: (?:the|its|our|both|this|these))?(?: (?:existing|current|old))?{_KIND}"
 _ANY = rf"(?: (?:the|a|an|two|three|\d))?{_KIND}(?: (?:called|named)| ?[:,])?"
 _CHANGES = (
     "update|modify|edit|extend|change|refactor|patch|fix|amend|adjust|rework|enhance|simplify|tweak|expand|teach"
     "|improve|optimi[sz]e|deprecate|harden|rewrite"
 )
+_ORDER = lazy(
+    rf"(?:{cues.CLAUSE}|\bshould )(?=(?:{_CHANGES}|create|introduce|remove|delete|drop|rename|replace|move|inline|add"
+    r"|wire|HOOK|plug|insert|integrate|thread|extract|convert|split|migrate|put|place|read|get|take)\b)"
+)
 _MAKES = (
     r"add|creat|implement|defin|introduc|writ|declar|expos|export|extract|generat|build|provid|gain|produc|scaffold"
     r"|regist|emit|deriv|promot|split|port|stub"
 )
 _BEFORE = (
-    (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|{_ORDER}(?:create|introduce){_ANY}$", Use.NEW),
+    (rf"\bnew{_KIND}(?: (?:called|named)| ?[:,])?$|»(?:create|introduce){_ANY}$", Use.NEW),
     (rf"\b(?:there (?:is|are)|has|have|exists?) (?:currently |still |yet )?no(?: existing)?{_KIND}$", Use.ABSENT),
     (rf"\b(?:lacks|(?:does not|doesn't) (?:yet |currently )?(?:have|define)){_ANY}$", Use.ABSENT),
-    (rf"{_ORDER}(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
-    (rf"{_ORDER}(?:{_CHANGES}){_THE}$", Use.CHANGED),
-    (rf"\b(?:extend|augment|update)\w* ¤(?: {NOUN})? with{_ANY}$|\ban? (?:\w+ )?(?:helper|function|class)$", Use.MADE),
+    (rf"»(?:remove|delete|drop|rename|replace|move|inline){_THE}$", Use.REMOVED),
+    (rf"»(?:{_CHANGES}){_THE}$", Use.CHANGED),
+    (rf"\b(?:extend|augment|update)\w* ¤(?: {MARK})? with{_ANY}$|\ban? (?:\w+ )?(?:HELPER|FUNCTION|CLASS)$", Use.MADE),
     (rf"\b(?:(?:patterns?|style|approach) (?:of|from|in|as)|same as|similar to|see|follow(?:ing)?){_THE}$", Use.USED),
-    (rf"\b(?:calls?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
-    (rf"{_ORDER}(?:add|wire|hook|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
+    (rf"\b(?:CALLS?|references?|links?|access|pointer|fallback|calling) to{_THE}$", Use.USED),
+    (rf"»(?:add|wire|HOOK|plug|insert|integrate|thread) [^;:]{{1,90}} (?:to|into){_THE}$", Use.CHANGED),
     (rf"\b(?:existing|pre-?existing){_KIND}$|\bre-?us(?:e|es|ing){_THE}$|\bthe current{_KIND}$", Use.EXISTING),
     (rf"\b(?:is|are) already{_ANY}$|^(?:currently|today),?{_THE}$", Use.EXISTING),
     (rf"\balready (?:has|have|defines|exports|provides|contains|exposes|carries){_ANY}$", Use.EXISTING),
@@ -56,14 +61,14 @@ _BEFORE = (
         Use.MADE,
     ),
     (
-        r"\b(?:(?:call|invok|us|import|read|subclass|instantiat|wrap|overrid|mirror)(?:e?s|e|ing)?|via|through"
+        r"\b(?:(?:call|invok|us|import|read|subclass|instantiat|wrap|overrid|mirror)(?:e?s|e|ing)?|CALLS?|via|through"
         rf"|(?:delegat|pass)\w* (?:\S+ ){{0,3}}to|(?:rel(?:y|ies)|builds?|depends?) on|inherits? from){_THE}$",
         Use.USED,
     ),
 )
-_ASIDE = rf"^(?:{NOUN} ?)?(?:\([^()]*\) ?)?(?:,? ?(?:which|that) )?"
+_ASIDE = rf"^(?:{MARK} ?)?(?:\([^()]*\) ?)?(?:,? ?(?:which|that) )?"
 _AFTER = (
-    (rf"^(?:{NOUN} ?)?[(\[—–|-] ?(?:new|to be (?:added|created))\b(?! \w)|{_ASIDE}(?:is|are) new\b", Use.NEW),
+    (rf"^(?:{MARK} ?)?[(\[—–|-] ?(?:new|to be (?:added|created))\b(?! \w)|{_ASIDE}(?:is|are) new\b", Use.NEW),
     (
         rf"{_ASIDE}(?:(?:does|do) not|doesn't|don't) (?:yet |currently )?exist\b"
         rf"|{_ASIDE}(?:is|are) not (?:yet )?(?:defined|there)(?: yet| anywhere|\W*$)",
@@ -76,7 +81,7 @@ _AFTER = (
     ),
     (rf"{_ASIDE}(?:needs to|must|should|will|has to) be (?:updated|modified|extended|refactored)\b", Use.CHANGED),
     (
-        rf"^(?:{NOUN} ?)?\((?:existing|exists|already)\b|{_ASIDE}(?:(?:is|are) )?(?:already|currently) (?!not\b)\w"
+        rf"^(?:{MARK} ?)?\((?:existing|exists|already)\b|{_ASIDE}(?:(?:is|are) )?(?:already|currently) (?!not\b)\w"
         rf"|{_ASIDE}exists? (?:already|today)",
         Use.EXISTING,
     ),
@@ -85,7 +90,7 @@ _BEFORE_CUES = tuple((lazy(pattern), use) for pattern, use in _BEFORE)
 _AFTER_CUES = tuple((lazy(pattern), use) for pattern, use in _AFTER)
 # "Update `retry_limit` docs" is about the docs.
 _OWN_SAKE = lazy(
-    rf"$|[^a-z]|(?!variants|fields|members|methods)(?:{NOUN}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which"
+    rf"$|[^a-zA-Z]|(?!VARIANTS|FIELDS|MEMBERS|METHODS)(?:{MARK}|to|so|in|at|from|with|and|or|for|by|on|of|as|that|which"
     rf"|if|when|is|are|into|instead|before"
     r"|after|using|via|inside|rather|then|but|already|currently|first|here|there|it|once|unchanged|logic"
     r"|implementation)\b"
@@ -94,13 +99,13 @@ _MAY_MAKE = lazy(rf"\b(?:{_MAKES}|renam|mov)(?:e?s|ed?|ing|er)?\b|\bnew\b")
 _NO_CLAIMS = lazy(r"out of scope|non-?goals?|future|follow-?ups?\b|deferred|alternatives?\b|rejected|examples?\b")
 # Said of a function, these put the work inside it. Said of another name, they may only speak of a value.
 _INSIDE = lazy(
-    rf"{_ORDER}(?:add|remove|delete|replace|{_CHANGES}) [^;:]{{1,90}} (?:in|inside){_THE}$"
-    rf"|{_ORDER}(?:remove|delete|extract) [^;:]{{1,90}} from{_THE}$|{_ORDER}(?:convert|split|migrate){_THE}$"
+    rf"»(?:add|remove|delete|replace|{_CHANGES}) [^;:]{{1,90}} (?:in|inside){_THE}$"
+    rf"|»(?:remove|delete|extract) [^;:]{{1,90}} from{_THE}$|»(?:convert|split|migrate){_THE}$"
     rf"|(?:\b(?:is|are)|'s) (?:only |also |currently )?(?:used|called|handled) (?:in|by){_THE}$"
 )
 _BESIDE = lazy(
-    rf"{_ORDER}(?:add|insert|put|place) [^;:]{{1,90}} (?:after|before|above|below){_THE}$|^(?:find|locate){_THE}$"
-    rf"|^(?:at the (?:end|start|top|beginning)|(?:replace|{_CHANGES}) (?:the|all) (?:body|signature|callers))"
+    rf"»(?:add|insert|put|place) [^;:]{{1,90}} (?:after|before|above|below){_THE}$|»(?:find|locate){_THE}$"
+    rf"|^(?:at the (?:end|start|top|beginning)|»(?:replace|{_CHANGES}) (?:the|all) (?:body|SIGNATURE|callers))"
     rf" of{_THE}$"
 )
 _OPENS = lazy(rf"(?:in|inside|after|before|above|below){_THE}")
@@ -111,9 +116,9 @@ _LISTS = (
     (lazy(r"^[^a-z]*+(?:existing (?:\w+ ){0,3}to (?:re-?use|use)|(?:\w+ ){0,3}to re-?use)\W*"), Use.EXISTING),
     (lazy(r"^[^a-z]*+(?:functions|methods|classes) to (?:modify|update|change)\W*"), Use.CHANGED),
 )
-_FUNCTION = ("function", "method")
-_READ_FROM = lazy(rf"{_ORDER}(?:read|get|take) [^;:]{{1,60}} from$")
-_FOR = lazy(r"(?:class )?(?:for|from|in the new)\b")
+_FUNCTION = ("FUNCTION", "METHOD")
+_READ_FROM = lazy(r"»(?:read|get|take) [^;:]{1,60} from$")
+_FOR = lazy(r"(?:CLASS )?(?:for|from|in the new)\b")
 _OR_MAKE = lazy(
     r"\b(?:or|else|otherwise),? (?:create|add|define|write|implement)\b|\band add it\b|\bif (?:\S+ ){0,3}not\b"
 )
@@ -128,23 +133,30 @@ def use_of(sentence: Sentence, token: NameToken, before: str, after: str) -> Use
     if not words and sentence.first and sentence.block.leads and over[:1] and over[0].endswith(":"):
         lead = cues.unnumbered(over[0].rpartition(". ")[2]).rstrip(": ")
         words = re.sub(r" (?:the following|these)\b", " the", lead) if _MAY_MAKE.search(lead) else ""
-    led = _led(token, words, after)
+    following, after = after, marked(after[:160])
+    led = _led(token, _as_orders(words), after)
     if led is None and not before and sentence.first and over:
         led = next((use for pattern, use in _LISTS if pattern.fullmatch(over[0])), None)
-    noted = next((use for pattern, use in _AFTER_CUES if pattern.search(after[:160])), None)
+    noted = next((use for pattern, use in _AFTER_CUES if pattern.match(after)), None)
     use = led if noted is None or (noted is Use.EXISTING and led in (Use.CHANGED, Use.REMOVED)) else noted
     if use in MAKING:
         plainly = token.called or use is noted or _OWN_SAKE.match(after)
-        return use if plainly and not (cues.hedged(before, after) or cues.negated(words)) else Use.MADE
+        return use if plainly and not (cues.hedged(before, following) or cues.negated(words)) else Use.MADE
     if use is not Use.ABSENT and cues.negated(words):
         return Use.EXAMPLE
-    if use and _OR_MAKE.search(f"{words} ¤ {after[:100]}"):
+    if use and _OR_MAKE.search(f"{words} ¤ {following[:100]}"):
         return Use.MADE
     return use if use and (token.called or use is noted or _OWN_SAKE.match(after)) else Use.MENTIONED
 
 
+def _as_orders(words: str) -> str:
+    return _ORDER.sub(r"\g<0>»", _ADJECTIVE.sub(lambda found: found[0].upper(), marked(words)))
+
+
 def _led(token: NameToken, words: str, after: str) -> Use | None:
     """What the words before a name say of it."""
+    if not words:
+        return None
     if led := next((use for pattern, use in _BEFORE_CUES if pattern.search(words)), None):
         base_class = words.endswith("extend") and token.last[0].isupper() and _FOR.match(after)
         return Use.USED if base_class else led

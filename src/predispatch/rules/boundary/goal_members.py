@@ -16,6 +16,7 @@ from predispatch.rules.boundary.configs import CONFIG_TYPE, config_types
 from predispatch.rules.boundary.needs import Need, rule_on_need
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import is_comment
 from predispatch.rules.names.owners import homes_of, membership, types_called
 from predispatch.rules.names.stated import path_said
 
@@ -107,7 +108,7 @@ def _is_own(case: Case, named: Named) -> bool:
 def _is_known(case: Case, named: Named) -> bool:
     if not named.token.quoted and named.name[0].isupper():
         return True  # a product's name
-    return any(not lookup.is_comment(hit.excerpt) for hit in lookup.sightings(case, named.name)) or named.name.endswith(
+    return any(not is_comment(hit.excerpt) for hit in lookup.sightings(case, named.name)) or named.name.endswith(
         ("Error", "Exception")
     )
 

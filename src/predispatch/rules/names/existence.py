@@ -10,9 +10,9 @@ from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violate
 from predispatch.ground.evidence import cite
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
-from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import declares, is_comment, may_define
 from predispatch.rules.names.presumption import is_firm, is_harmless
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import (
@@ -32,7 +32,7 @@ def rule_on_name(case: Case, claim: Claim, name: str, path: str | None, named: N
             return found
     if path and (found := _unreadable(case, claim, name, path, named)):
         return found
-    hits = [hit for hit in lookup.sightings(case, name) if not lookup.is_comment(hit.excerpt)]
+    hits = [hit for hit in lookup.sightings(case, name) if not is_comment(hit.excerpt)]
     if named is None or named.token.called or named.noun:
         hits = [hit for hit in hits if is_source(hit.path)]
     if hits and not path:
@@ -42,12 +42,13 @@ def rule_on_name(case: Case, claim: Claim, name: str, path: str | None, named: N
 
 def held_in_file(case: Case, claim: Claim, name: str, path: str) -> Ruling | None:
     ground = case.before
-    lines = [at for at in lookup.lines_with(ground, path, name) if not lookup.is_comment(ground.lines(path)[at - 1])]
+    lines = [at for at in lookup.lines_with(ground, path, name) if not is_comment(ground.lines(path)[at - 1])]
     if not lines:
         return None
-    if real := [each for each in lookup.defined_in(resolver(ground), path, name) if not each.planned]:
-        return held(claim, f"`{path}` defines `{name}`.", cite_symbol(ground, real[0]))
-    line = next((at for at in lines if lookup.defining(name).search(ground.lines(path)[at - 1])), lines[0])
+    text = ground.lines(path)
+    if language_of(path) and (line := next((at for at in lines if declares(name, text[at - 1])), None)):
+        return held(claim, f"`{path}` defines `{name}`.", cite(ground, path, line))
+    line = next((at for at in lines if may_define(name, text[at - 1])), lines[0])
     return _by_text(claim, name, cite(ground, path, line))
 
 
@@ -96,7 +97,7 @@ def _missing(
 
 def _in_other_file(case: Case, claim: Claim, reason: str, path: str, named: Named | None, hit: Excerpt) -> Ruling:
     name = named.name if named else claim.subject
-    searched, defines = lookup.not_found(name, path), lookup.defining(name).search(hit.excerpt)
+    searched, defines = lookup.not_found(name, path), may_define(name, hit.excerpt)
     barrel = posixpath.basename(path).partition(".")[0] in ("index", "__init__", "mod", "lib")
     if barrel and "*" in case.before.text(path):
         return unverifiable(claim, f"{reason} It may pass the name on from `{hit.path}`.", searched, hit)

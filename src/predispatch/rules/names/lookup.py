@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 
 from predispatch.claims.file_names import is_source, is_test
 from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
 from predispatch.core.errors import OutOfReach
-from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output
 from predispatch.ground.view import Ground
 from predispatch.resolve.evaluate import origin
@@ -18,42 +16,12 @@ from predispatch.resolve.resolver import Resolver, resolver
 from predispatch.resolve.sources import mentions
 from predispatch.resolve.values import Found, Symbol
 from predispatch.rules.case import Case
+from predispatch.rules.names.lines import declared, has_word, may_define
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of, pathspecs
 
 # Documents show intent, and are never evidence of a fact.
 _NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdx", "txt", "rst", "jsonl", "log", "lock", "map", "min.js"))
-_COMMENT = lazy(r"\s*+(?:#(?!\[|define|\w)|//|/\*|\* |--\s|\"\"\")")
-_KEYWORD = (
-    r"def|class|fn|func|function\*?|struct|type|enum|interface|trait|const|static|let|var|val|fun|message|rpc|signal"
-)
-
-
-@lru_cache(maxsize=512)
-def word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-
-
-@lru_cache(maxsize=512)
-def defining(name: str) -> re.Pattern[str]:
-    """A line that may define a name, in any language. It spares parsing the files that only use it."""
-    return re.compile(
-        rf"\b(?:{_KEYWORD}) (?:\([^()]{{0,80}}\) )?{re.escape(name)}\b"
-        rf"|^[ \t]*+(?:(?:pub\S*|public|private|protected|static|readonly|async|override|get) "
-        rf"|self\.)*+{re.escape(name)}"
-        r"(?:\??:|\s++:?=|=|[,<]|\s++[\w*\[]|\(.*[{(,]\s*$|\($|\s*$)",
-        re.M,
-    )
-
-
-@lru_cache(maxsize=512)
-def declaring(name: str) -> re.Pattern[str]:
-    """A line that surely defines a name."""
-    return re.compile(rf"\b(?:{_KEYWORD}) (?:\([^()]{{0,80}}\) )?{re.escape(name)}\b|^{re.escape(name)}(?::| = )", re.M)
-
-
-def declares(name: str, line: str) -> bool:
-    return declaring(name).search(line) is not None
 
 
 def packet_files(reading: Reading) -> list[str]:
@@ -66,21 +34,14 @@ def lines_with(ground: Ground, path: str, name: str) -> list[int]:
     """The lines of a real file that hold a name. None, if it cannot be read."""
     with suppress(OutOfReach):
         if name in ground.text(path):
-            pattern = word(name)
-            return [at for at, line in enumerate(ground.lines(path), 1) if name in line and pattern.search(line)]
+            return [at for at, line in enumerate(ground.lines(path), 1) if name in line and has_word(name, line)]
     return []
-
-
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
 
 
 def sightings(case: Case, name: str) -> list[Excerpt]:
     """The lines of the tree that hold a name, outside documents. Those that look like its definition come first."""
     hits = (hit for hit in case.tree.search(name, *_NOT_CODE, word=True) if hit.path != case.packet.source)
-    return sorted(
-        hits, key=lambda hit: (not is_source(hit.path), not defining(name).search(hit.excerpt), is_test(hit.path))
-    )
+    return sorted(hits, key=lambda hit: (not is_source(hit.path), not may_define(name, hit.excerpt), is_test(hit.path)))
 
 
 def unsearched(ground: Ground) -> str | None:
@@ -114,7 +75,7 @@ def definitions(case: Case, name: str, path: str | None = None, ground: Ground |
 
 def everywhere(case: Case, name: str, ground: Ground | None = None) -> list[Symbol]:
     code = resolver(ground or case.before)
-    real = (hit.path for hit in sightings(case, name) if language_of(hit.path) and defining(name).search(hit.excerpt))
+    real = (hit.path for hit in sightings(case, name) if language_of(hit.path) and may_define(name, hit.excerpt))
     planned = (
         path
         for path in code.ground.changed_paths()
@@ -148,7 +109,7 @@ def names_like(case: Case, name: str) -> dict[str, Excerpt]:
     for piece in (name[:6], name[-6:]) if len(name) > 6 else ():
         for hit in case.tree.search(piece, *pathspecs()):
             alike = (each for each in re.findall(r"\w++", hit.excerpt) if piece in each and each not in found)
-            found |= {each: hit for each in alike if defining(each).search(hit.excerpt)}
+            found |= {each: hit for each in alike if may_define(each, hit.excerpt)}
     return found
 
 
@@ -161,8 +122,7 @@ def names_of(code: Resolver, paths: Iterable[str]) -> dict[str, Excerpt]:
             if language_of(path):
                 named = [(each.name, each.line) for _, each in code.file(path).facts.walk()]
             else:
-                declared = (re.search(rf"\b(?:{_KEYWORD}) (\w+)", line[:200]) for line in lines)
-                named = [(each[1], at) for at, each in enumerate(declared, 1) if each]
+                named = [(name, at) for at, line in enumerate(lines, 1) for name in declared(line[:200])]
             for name, line in named:
                 if name not in found:
                     found[name] = Excerpt(code.ground.origin(path) or path, line, lines[min(line, len(lines)) - 1])

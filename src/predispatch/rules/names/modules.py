@@ -16,6 +16,7 @@ from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import held_in_file
+from predispatch.rules.names.lines import is_comment
 from predispatch.rules.names.owners import membership, types_called
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import not_there, path_said
@@ -84,4 +85,4 @@ def _is_a_value(case: Case, named: Named, holder: str) -> bool:
     owners = [] if named.owner else types_called(case, holder, path_said(named))
     if owners and (named.name[0].islower() or membership(case, owners, named.name).found):
         return True
-    return any(not lookup.is_comment(hit.excerpt) for hit in lookup.sightings(case, f"{holder}.{named.name}"))
+    return any(not is_comment(hit.excerpt) for hit in lookup.sightings(case, f"{holder}.{named.name}"))

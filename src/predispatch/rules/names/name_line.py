@@ -18,6 +18,7 @@ from predispatch.core.ruling import Edit, Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import declares
 from predispatch.rules.names.stated import about_the_tree, claim_of
 from predispatch.rules.names.stretches import EXACT, Stretch, closest, stretches_of
 from predispatch.syntax.languages import language_of
@@ -61,7 +62,7 @@ def _listed_with(case: Case, first: Citation, named: Named) -> list[Citation]:
 
 def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     path, name, ground = citation.file.path, named.token.text, case.before
-    stretches = stretches_of(case, path, named.token.parts)
+    stretches = _declared_at(case, named, citation) or stretches_of(case, path, named.token.parts)
     if not stretches or citation.file.stance.example or min(citation.lines)[0] > len(ground.lines(path)) + _SLIP:
         return None  # for `name-exists` and `citation-lines` to report
     written = spell_ranges(citation.lines)
@@ -99,6 +100,18 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         blocking=off > _SLIP * (1 + rough)
         and not ground.changes(path)
         and bool(defined or called or case.packet.native),
+    )
+
+
+def _declared_at(case: Case, named: Named, citation: Citation) -> list[Stretch]:
+    """A citation that starts at the very line that declares a plain name needs no parsing."""
+    path, first = citation.file.path, citation.lines[0][0]
+    plain_name = len(named.token.parts) == 1 and named.where.anchor is not Anchor.END
+    there = plain_name and first in lookup.lines_with(case.before, path, named.name)
+    return (
+        [Stretch(first, first, first, True)]
+        if there and declares(named.name, case.before.lines(path)[first - 1])
+        else []
     )
 
 

@@ -16,6 +16,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import rule_on_name
+from predispatch.rules.names.lines import has_word
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.presumption import is_harmless
@@ -104,7 +105,7 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
     slip = likely(name, choices, SLIP) is not None
     edited = any(change.path in homes for each in counted_on(case) for change in each.changes)
     goals = (each.block.text for each in case.found(find_goals))
-    slip = slip and not (edited and any(map(lookup.word(name).search, goals)))  # then it is what the task delivers
+    slip = slip and not (edited and any(has_word(name, each) for each in goals))  # then it is what the task delivers
     suspect = (slip or not edited) if case.packet.native else (slip and not edited)
     if found := promised(case, claim, name, named, wary=suspect):
         return found

@@ -19,6 +19,7 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.fit import difference
 from predispatch.rules.names.functions import functions, signatures_of
+from predispatch.rules.names.lines import may_define
 from predispatch.rules.names.promises import counted_on, promise_in
 from predispatch.rules.names.stated import about_the_tree, claim_of, holder_and_name, path_said
 
@@ -97,7 +98,7 @@ def _may_change(case: Case, named: Named, symbol: Symbol) -> bool:
         if (own and current) or not (reading.shared or any(each.path == path for each in reading.changes)):
             continue
         said = [each for each in reading.sentences if named.name in each.text]
-        shown = any(lookup.defining(named.name).search(each.text) for each in reading.snippets)
+        shown = any(may_define(named.name, line) for each in reading.snippets for line in each.text.split("\n"))
         if shown or any(not case.packet.native or _RESHAPES.search(each.masked) for each in said):
             return True
     return False

@@ -14,7 +14,7 @@ from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable, violated
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
-from predispatch.rules.names.lookup import declaring, defining, word
+from predispatch.rules.names.lines import declares, has_word, may_define
 from predispatch.rules.order import needs_first
 
 
@@ -46,18 +46,17 @@ def _in_code(reading: Reading, name: str, own: bool) -> Promise | None:
     """A packet's own code may just be using the name that it is wrong about."""
     planted = (each for change in reading.changes for each in change.snippets if each.source != reading.packet.source)
     shown = [each for each in (*reading.snippets, *planted) if name in each.text and each.role is not Role.OLD]
-    for pattern in (declaring(name), defining(name), *(() if own else (word(name),))):
+    for shows in (declares, may_define, *(() if own else (has_word,))):
         for snippet in shown:
-            if found := pattern.search(snippet.text):
-                at = snippet.text.count("\n", 0, found.start())
-                line = Excerpt(snippet.source, snippet.line + at, snippet.text.split("\n")[at])
-                return Promise(reading, line, pattern == declaring(name))
+            for at, line in enumerate(snippet.text.split("\n"), snippet.line):
+                if shows(name, line):
+                    return Promise(reading, Excerpt(snippet.source, at, line), shows is declares)
     return None
 
 
 def _in_prose(reading: Reading, name: str, asker: Named | None, own: bool) -> Promise | None:
     source = reading.packet.source
-    said = [each for each in reading.sentences if name in each.text and word(name).search(each.text)]
+    said = [each for each in reading.sentences if has_word(name, each.text)]
     named = [each for each in names_in(reading) if name in each.token.parts] if said else []
     if made := next((each for each in named if makes(each) and each.name == name), None):
         return Promise(reading, Excerpt(source, made.line, made.sentence.quote), True)
@@ -76,7 +75,7 @@ def _in_prose(reading: Reading, name: str, asker: Named | None, own: bool) -> Pr
 def _in_invariant(reading: Reading, name: str) -> Promise | None:
     """A packet is not done until its invariants hold, so what they name will be there."""
     invariants = () if reading.shared else reading.packet.invariants
-    said = next((each for each in invariants if word(name).search(each.statement)), None)
+    said = next((each for each in invariants if has_word(name, each.statement)), None)
     return Promise(reading, Excerpt(reading.packet.source, said.line, said.statement), False) if said else None
 
 

@@ -6,6 +6,7 @@ from predispatch.core.records import frozen
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import block_end, declares, is_comment
 
 EXACT = 2  # a decorator, a blank line or a wrapped call
 
@@ -35,27 +36,16 @@ def stretches_of(case: Case, path: str, parts: list[str]) -> list[Stretch]:
     if len(parts) > 1 and parts[-2][0].islower() and not exact:
         spans = []  # a member of some value, which the file only uses
     elif not spans:  # another language, or something local
-        spans = [(at, _block_end(lines, at)) for at in used if lookup.declaring(name).search(lines[at - 1])]
+        spans = [(at, block_end(lines, at)) for at in used if declares(name, lines[at - 1])]
     defined = [Stretch(_top(lines, first), first, last, True) for first, last in spans]
     outside = (at for at in used if not any(each.top <= at <= each.last for each in defined))
     return defined + [Stretch(at, at, at, False) for at in outside if not (exact and len(parts) > 1)]
 
 
 def _top(lines: list[str], first: int) -> int:
-    while first > 1 and (lookup.is_comment(above := lines[first - 2]) or above.lstrip().startswith(("@", "#[", "*"))):
+    while first > 1 and (is_comment(above := lines[first - 2]) or above.lstrip().startswith(("@", "#[", "*"))):
         first -= 1
     return first
-
-
-def _block_end(lines: list[str], first: int) -> int:
-    """By indentation, which tells in any language."""
-    depth, last = len(lines[first - 1]) - len(lines[first - 1].lstrip()), first
-    for at in range(first + 1, len(lines) + 1):
-        text = lines[at - 1].lstrip()
-        if text and len(lines[at - 1]) - len(text) <= depth and not text.startswith((")", "}", "]", "{", "end")):
-            break
-        last = at if text else last
-    return last
 
 
 def _distance(stretch: Stretch, first: int, last: int, anchor: Anchor) -> int:

@@ -14,6 +14,7 @@ from predispatch.ground.evidence import presence
 from predispatch.packet.model import Packet
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup, name_exists, name_is_new
+from predispatch.rules.names.lines import declares
 from predispatch.rules.names.stated import claim_of
 from predispatch.rules.paths import path_exists
 
@@ -63,7 +64,7 @@ def _names_in_passing(case: Case) -> Iterator[Ruling]:
     plainly_code = {each.name: each for each in said if is_distinct(each) and (each.token.quoted or each.token.called)}
     for name, named in list(plainly_code.items())[:_MOST]:
         hits = (hit for hit in lookup.sightings(case, name) if is_source(hit.path))
-        if not makes(named) and (hit := next((each for each in hits if lookup.declares(name, each.excerpt)), None)):
+        if not makes(named) and (hit := next((each for each in hits if declares(name, each.excerpt)), None)):
             yield held(claim_of(named), f"`{hit.path}` defines `{name}`.", hit)
 
 
