@@ -7,7 +7,6 @@ a whole process, from its start to its exit.
 """
 
 import argparse
-import compileall
 import json
 import os
 import random
@@ -21,9 +20,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from peers import check_out
-from timing import ASSESS, FLOOR, Cost, measure
+from timing import ASSESS, FLOOR, Cost, compile_as_an_install_does, measure
 
-import predispatch
 from predispatch.backtest.manifest import Row, clone_of, read_manifest
 
 
@@ -85,7 +83,7 @@ def main() -> None:
     rows = read_manifest(arguments.manifest)
     if arguments.plans:
         rows = random.Random(arguments.seed).sample(rows, arguments.plans)
-    compileall.compile_dir(predispatch.__path__[0], quiet=1)  # as an install does
+    compile_as_an_install_does()
     if arguments.profile:
         print_profile(rows, arguments.repos)
         return

@@ -1,5 +1,6 @@
 """The cost of one whole command."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -17,6 +18,12 @@ class Cost(NamedTuple):
     seconds: float
     cpu: float  # with its children's
     megabytes: float  # the peak of its largest process
+
+
+def compile_as_an_install_does() -> None:
+    root = Path(__file__).resolve().parents[1]
+    compileall.compile_dir(root / "src", quiet=1)
+    subprocess.run([sys.executable, root / "scripts/compile-patterns"], check=True)
 
 
 def measure(command: tuple, folder: Path, variables: dict[str, str] | None = None) -> Cost:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 SCRIPT = r"""
 import re, sys
@@ -28,3 +29,34 @@ def test_damaged_patterns_are_compiled_again(tmp_path):
     (entry,) = (each for each in tmp_path.rglob("*") if each.is_file())
     entry.write_bytes(entry.read_bytes()[:-9] + b"\xff" * 9)
     assert run("as usual", tmp_path).stdout == first != ""
+
+
+BUILT_SCRIPT = r"""
+import re, sys
+from pathlib import Path
+from predispatch.core.kept_patterns import KeptPatterns
+from predispatch.packet import markdown
+KeptPatterns(re._compiler, Path(sys.argv[1]))
+if sys.argv[2] == "without the parser":
+    re._parser.parse = None
+patterns = [each for each in vars(markdown).values() if type(each).__name__ == "_Deferred"]
+print([each.findall("## Tide\n- [x] `a`\n```py\n") for each in patterns])
+"""
+
+
+def run_built(built, how):
+    command = [sys.executable, "-c", BUILT_SCRIPT, built, how]
+    return subprocess.run(command, env={**os.environ, "PREDISPATCH_CACHE": "off"}, capture_output=True, text=True)
+
+
+def test_a_build_compiles_the_patterns_and_they_are_used_only_while_whole_and_for_this_python(tmp_path):
+    built = tmp_path / "patterns.bin"
+    expected = run_built(built, "as usual").stdout
+    assert "Tide" in expected or "```" in expected
+    subprocess.run([sys.executable, Path(__file__).parents[2] / "scripts/compile-patterns", built], check=True)
+    assert run_built(built, "without the parser").stdout == expected
+    whole = built.read_bytes()
+    for spoilt in (whole[:-9] + b"\xff" * 9, whole.replace(b"%d" % sys.hexversion, b"1", 1), b""):
+        built.write_bytes(spoilt)
+        assert run_built(built, "without the parser").returncode == 1
+        assert run_built(built, "as usual").stdout == expected
