@@ -1,13 +1,12 @@
 import pytest
 
-from predispatch.claims.hedges import hedge_about, is_conditional
-from predispatch.packet.markdown import scan
-from predispatch.packet.model import Packet
+from predispatch.claims.hedges import hedge_about
+from predispatch.packet.model import Source
+from predispatch.packet.readers import read_plan
 
 
-def task(text, format="tasks"):
-    blocks = tuple(scan(text.split("\n")))
-    return Packet(id="1", key="p#1", source="p", format=format, title="", text=text, line=1, end=1, blocks=blocks)
+def plan(text):
+    return read_plan(Source("plan.md", text, files=None))
 
 
 @pytest.mark.parametrize(
@@ -33,8 +32,7 @@ def task(text, format="tasks"):
     ],
 )
 def test_a_doubt_in_any_task_counts(text):
-    own = task("Call `load_tides`.")
-    assert hedge_about(own, [own, task(text)], "load_tides")
+    assert hedge_about(plan(f"### Task 1: Load\n\nCall `load_tides`.\n\n### Task 2: Check\n\n{text}"), "load_tides")
 
 
 @pytest.mark.parametrize(
@@ -44,6 +42,8 @@ def test_a_doubt_in_any_task_counts(text):
         "If `load_tides` raises, log it.",
         "`load_tides` returns the row if it exists.",
         "`load_tides` may return nothing.",
+        "Add the `load_tides` import if not already present.",
+        "Edit `src/load_tides/app.py` (create it if missing).",
         "Verify that `load_tides` exists.",
         "Call `load_tides` and then `save_tides` if available.",
         "`load_tides_fast` might not exist.",
@@ -51,29 +51,4 @@ def test_a_doubt_in_any_task_counts(text):
     ],
 )
 def test_a_doubt_about_something_else_does_not(text):
-    assert hedge_about(task(text), [], "load_tides") is None
-
-
-def test_a_native_packet_stands_alone():
-    assert hedge_about(task("Call it.", "native"), [task("`load_tides` might not exist.")], "load_tides") is None
-
-
-@pytest.mark.parametrize(
-    ("over", "expected"),
-    [
-        ("### Step 3: Add eviction if missing\n\nModify `pool.py`", True),
-        ("**Step 2: Cache it (optional)**", True),
-        ("**Step 2: Cache it**\n\nOnly if the test still fails:\n\nModify `pool.py`:", True),
-        ("Alternatively, use a lock:", True),
-        ("## Option B: a lock", True),
-        ("## Add an optional flag", False),
-        ("## Optional arguments", False),
-        ("## Fallback provider for the reader", False),
-        ("**Step 1: Cache it (optional)**\n\n**Step 2: Test it**", False),
-        ("If it fails:\n\n```sh\nmake\n```", False),
-        ("If it fails, stop. Then add:", False),
-    ],
-)
-def test_a_step_that_may_not_be_taken(over, expected):
-    blocks = task(f"{over}\n\n```py\nx = 1\n```").blocks
-    assert is_conditional(blocks, blocks[-1].line + 1) is expected
+    assert hedge_about(plan(text), "load_tides") is None

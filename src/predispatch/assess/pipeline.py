@@ -50,7 +50,7 @@ class Pipeline:
         rulings = self.rulings(packet)
         if not any_checked(rulings):
             rulings = [*rulings, *self._nothing_checked(packet)]
-        return on_real_lines(packet, rulings)
+        return on_real_lines(packet, (self._excused(packet, each) for each in rulings))
 
     def rulings(self, packet: Packet) -> list[Ruling]:
         """What the rules say."""
@@ -84,6 +84,14 @@ class Pipeline:
         # No worker gets the notes between and after tasks, so what is wrong in them is shown and does not block.
         notes = self._on_passage(packet, last) if (last := self._notes(packet)) else []
         return [*shared, *(replace(each, blocking=False) for each in notes if each.status is Status.VIOLATED), *own]
+
+    def _excused(self, packet: Packet, ruling: Ruling) -> Ruling:
+        # A native packet is an order: each of its lines is held to what it says.
+        if packet.native or not ruling.blocking or ruling.status is not Status.VIOLATED:
+            return ruling
+        from predispatch.assess.excuses import excused
+
+        return excused(self.series.shelf.plan(packet.source), ruling)
 
     def _landed(self, case: Case) -> list[Ruling]:
         if case.packet not in self._landings:

@@ -7,22 +7,24 @@ doubt must be about the subject itself. They are for a ruling that is about to b
 import re
 from collections.abc import Iterable, Iterator
 
-from predispatch.claims import cues
-from predispatch.claims.sentences import CODE, Sentence, plain, plain_text, sentences_of
+from predispatch.claims.sentences import CODE, Sentence, plain, sentences_of
+from predispatch.claims.spot import passages
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.packet.block import Block, Passage, Shape
-from predispatch.packet.model import Packet
+from predispatch.packet.model import Plan
 
 _REACH = 200
 _THERE = r"(?:exists?|present|available|defined|exported|configured|missing|absent)\b"
 _IS = r"(?:(?:is|are|does|do)(?:n't)? |(?:not|already|still|yet) ){0,3}"
 # What may stand between a subject and the words about it: others of its list, and a noun or two.
-_GAP = r"(?:(?:[,/]| and| or){0,2} ?¤){0,4}(?: (?!(?:and|with|for|to|from|the|an?|\w+s the)\b)[a-z]+){0,3}?"
+_GAP = r"(?:(?:[,/]| and| or){0,2} ?¤){0,4}(?: (?!(?:import|and|with|for|to|from|the|an?|\w+s the)\b)[a-z]+){0,3}?"
 _AFTER = lazy(
     rf"{_GAP}[ ,;:(—–#/-]*+(?:"
     rf"(?:(?:only|skip|create(?: it)?|add(?: it)?) )?(?:if|when|where|assuming) "
     rf"(?:(?:it|it's|they|one|(?:(?:the|this|that|such an?) )?(?:command|script|target|file|helper)) )?{_IS}{_THERE}"
+    r"|(?:in (?:this|the) \w+ )?(?:when|once) (?:it is |it's )?(?:committed|merged)\b"
+    r"|(?:add|append) to (?:the )?existing,? or create"
     r"|if (?:any\b|there is one|(?:you|we|the \w+) ha(?:ve|s) (?:it|one))"
     r"|or (?:\w+ ){0,2}?(?:similar|equivalent|however|whatever|wherever|whichever)\b"
     r"|(?:is|are) (?:\w+ ){0,2}?(?:illustrative|placeholders?|hypothetical|stand-ins?|guess(?:es)?|pseudo)"
@@ -42,45 +44,24 @@ _BEFORE = lazy(
     r"|assuming|something like|hypothetical|equivalent of"
     r"|(?:verify|confirm|check) the (?:\w+ )?(?:name|signature|location) of) (?:(?:the|an?) )?$"
 )
-_STEP = lazy(r"\W*step \d", re.I)
-_CONDITIONAL = lazy(
-    r"^(?:only (?:if|when)|if|in case|optionally|optional(?=[:),]| [—–-]|$)|alternatively|otherwise|failing that"
-    r"|as a fallback|(?:alternative|fallback)(?: \w+)?(?=:|$)|option [b-d2-4]\b)\b"
-    r"|\((?:only )?(?:if|optional)\b[^()]*+\)\W*+$"
-    r"|\bif (?:not )?(?:missing|needed|necessary|required|absent|present|applicable)\W*+$"
-)
 
 
-def hedge_about(packet: Packet, family: Iterable[Packet], *names: str) -> Excerpt | None:
-    """Where the packet, or another task of its plan, doubts one of these names, paths or commands."""
-    tasks = (packet,) if packet.native else (packet, *family)
-    passages = {id(passage): passage for each in tasks for passage in (each.blocks, *each.context)}
+def hedge_about(plan: Plan, *names: str) -> Excerpt | None:
+    """Where a plan doubts one of these names, paths or commands."""
     for name in filter(None, names):
-        for block in (each for passage in passages.values() for each in passage if name in each.text):
-            for line, quote, before, after in (_in_comments if block.shape is Shape.FENCE else _in_prose)(block, name):
-                if _AFTER.match(after) or _BEFORE.search(before) or (_IF.search(before) and _IS_THERE.match(after)):
-                    return Excerpt(packet.source, line, quote)
+        for line, quote, before, after in around_name(passages(plan), name):
+            if _AFTER.match(after) or _BEFORE.search(before) or (_IF.search(before) and _IS_THERE.match(after)):
+                return Excerpt(plan.source, line, quote)
     return None
 
 
-def is_conditional(blocks: Passage, line: int) -> bool:
-    """Whether a line is in a step that may never be taken: its title or its lead says "if missing", or "Only if"."""
-    at = next((at for at, each in enumerate(blocks) if each.line <= line <= each.end), None)
-    if at is None:
-        return False
-    earlier = blocks[max(at - 12, 0) : at][::-1]
-    start = next((i for i, each in enumerate(earlier) if each.shape is Shape.HEADING or _STEP.match(each.text)), None)
-    step = earlier if start is None else earlier[: start + 1]
-    titles = [each.text for each in step[-1:] if start is not None] + list(blocks[at].headings[:2])
-    leads = [each.text for each in step[:2] if each.text.rstrip("* ").endswith(":") and each.shape is not Shape.FENCE]
-    if step and step[0].shape is Shape.FENCE:  # what stands before that block leads to it, not to this one
-        leads = []
-    texts = (plain_text(each[-400:]).rpartition(". ")[2] for each in (*leads, *titles))
-    return any(_CONDITIONAL.search(cues.unnumbered(each)) for each in texts)
+def around_name(texts: Iterable[Passage], name: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each place in prose or in a comment that has the name: its line, its quote, and the plain text on either side."""
+    for block in (each for passage in texts for each in passage if name in each.text):
+        yield from (_in_comments if block.shape is Shape.FENCE else _in_prose)(block, name)
 
 
 def _in_prose(block: Block, name: str) -> Iterator[tuple[int, str, str, str]]:
-    """Each place that has the name: its line, its quote, and the plain text before and after it."""
     for sentence in sentences_of(block):
         for at in _places(sentence.text, name):
             if stretch := _stretch(sentence, at, name):
@@ -96,7 +77,7 @@ def _stretch(sentence: Sentence, at: int, name: str) -> tuple[int, int] | None:
 
 
 def _in_comments(block: Block, name: str) -> Iterator[tuple[int, str, str, str]]:
-    """The same in a code block, where a comment has the name, or ends a line that has it."""
+    """A comment may have the name, or end a line that has it."""
     for line, text in enumerate(block.text.split("\n"), block.line + 1):
         comment = re.search(r"(?:^|\s)(?:#|//) ", text) if name in text and len(text) < 400 else None
         if comment is None:
@@ -112,8 +93,9 @@ def _in_comments(block: Block, name: str) -> Iterator[tuple[int, str, str, str]]
 def _places(text: str, name: str) -> Iterator[int]:
     """Where a name stands whole. A pattern would have to be compiled for each name."""
     at = text.find(name)
+    joins = "_-" if "." in name or "/" in name else "_-/"  # a plain name is not the folder of that name
     while at >= 0:
         beside = text[max(at - 1, 0) : at] + text[at + len(name) : at + len(name) + 1]
-        if not any(each.isalnum() or each in "_-" for each in beside):
+        if not any(each.isalnum() or each in joins for each in beside):
             yield at
         at = text.find(name, at + len(name))

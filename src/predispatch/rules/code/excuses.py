@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from predispatch.claims import cues
+from predispatch.claims import asides, cues
 from predispatch.claims.sentences import plain, plain_text
 from predispatch.core.change import Action
 from predispatch.core.claim import Claim
@@ -31,13 +31,6 @@ _UNSURE = lazy(
     r"|\b(?:verify|confirm|check) the (?:exact|actual|real|variable|attribute|method) (?:\S+ )?(?:name|signature)s?"
     r"(?:$|[.,;:)]| (?:during|before|first|when|against|in|at|and)\b)"
 )
-_SET_ASIDE = lazy(
-    r"^(?:(?:possible |potential )?(?:future|later|deferred)"
-    r"(?: (?:work|ideas?|enhancements?|improvements?|extensions?|considerations?|directions?|phases?))?"
-    r"|alternatives? considered|(?:rejected|considered) (?:alternatives?|approach(?:es)?)|non-goals?"
-    r"|out[- ]of[- ]scope|not in (?:scope|this \w+))(?:$|:| [(—–-])"
-    r"|\((?:future(?: work)?|later|deferred|rejected|out[- ]of[- ]scope|not in this \w+)\)$"
-)
 _RETYPES = lazy(r"\b(?:change|replace|switch|migrate)\b[^.]{0,60}\btypes?\b[^.]{0,60}\b(?:to|with)\b")
 _FIXES_TYPES = lazy(r"\b(?:fix|resolve) (?:\S+ ){0,3}(?:type|typescript|compile|compiler|compilation) errors\b")
 _BLANK_ARGUMENT = lazy(r"\( ?(?:\{ ?)?/\*[^*]{0,80}\*/ ?(?:\} ?)?\)")
@@ -64,7 +57,7 @@ def is_a_sketch(site: Site) -> bool:
 def is_set_aside(site: Site) -> bool:
     """Code under "Future work" or "Alternatives considered" is not to be written now."""
     over = (each.headings for each in site.case.reading.blocks if each.line <= site.snippet.line <= each.end)
-    return any(_SET_ASIDE.search(cues.unnumbered(plain_text(heading))) for heading in next(over, ()))
+    return any(map(asides.is_set_aside, next(over, ())))
 
 
 def expects_type_errors(site: Site, reason: str) -> bool:

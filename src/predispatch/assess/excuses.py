@@ -1,0 +1,55 @@
+"""The last step before a ruling blocks: if the plan itself allows for it, it only warns, and cites where."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from predispatch.claims import asides, sketches
+from predispatch.claims.hedges import hedge_about
+from predispatch.claims.in_passing import widening
+from predispatch.claims.spot import Spot, spot_at
+from predispatch.core.ruling import Excerpt, Ruling
+from predispatch.packet.model import Plan
+
+# These rule on a task as a whole, or on what it is forbidden, so no wording of one line excuses them.
+_FIRM = ("already-landed", "requires-", "open-decision", "spec-unchanged", "boundary-", "invariant-", "nothing-")
+_ON_LINES = ("citation-lines", "name-line")
+_ON_SHAPES = ("call", "member", "name-member", "name-signature")
+_ON_CODE = ("import", "mock-target", "call", "member", "dependency")
+
+
+def excused(plan: Plan, ruling: Ruling) -> Ruling:
+    """For a violated ruling that blocks."""
+    spot = None if ruling.rule.startswith(_FIRM) else spot_at(plan, ruling.line)
+    for said, why in _excuses(spot, ruling) if spot else ():
+        if said:
+            reason = f"{ruling.reason} But the plan {why}."
+            return replace(ruling, blocking=False, reason=reason, evidence=(*ruling.evidence, said))
+    return ruling
+
+
+def _excuses(spot: Spot, ruling: Ruling) -> Iterator[tuple[Excerpt | None, str]]:
+    yield asides.setting_aside(spot), "sets this part aside"
+    yield asides.condition_over(spot), "may not need this step"
+    yield asides.retraction(spot), "then chooses another way"
+    yield hedge_about(spot.plan, *_names(ruling)), "allows for that"
+    if ruling.rule in _ON_SHAPES and (owner := re.match(r"`(?:\w+\.)*(\w+?)(?:Props)?`", ruling.reason)):
+        yield widening(spot, owner[1]), "may change that in passing"
+    if ruling.rule in _ON_LINES:
+        yield sketches.rough_lines(spot), "says that its line numbers may be off"
+    # A misspelling is one in a sketch too.
+    elif not ruling.edits:
+        yield sketches.sketch_mark(spot), "gives this code as a sketch"
+        if ruling.rule.startswith(_ON_CODE):
+            yield sketches.proposal_mark(spot), "only proposes this code"
+
+
+def _names(ruling: Ruling) -> list[str]:
+    """What the plan may call the subject. To doubt what is imported from a module is to doubt the module."""
+    subject = ruling.subject
+    names = [subject, re.split(r"/" if "/" in subject else r"\.|::", subject)[-1]]
+    if ruling.rule == "import" and (
+        taken := re.search(r"\bimport (?:type )?\{? ?(\w+) ?\}?(?: from |$)", ruling.quote)
+    ):
+        names.append(taken[1])
+    return list(dict.fromkeys(names))

@@ -1,0 +1,119 @@
+"""What a plan does not mean to the letter: code that it calls a sketch or leaves unfinished, and rough line numbers."""
+
+import re
+from collections.abc import Iterable
+
+from predispatch.claims.sentences import plain_text
+from predispatch.claims.spot import Spot, opens_step, shared_passages
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Excerpt
+from predispatch.packet import whole
+from predispatch.packet.block import Block, Shape
+
+_CODE = r"(?:code(?: blocks?| samples?| examples?)?|snippets?|samples?|examples?|listings?|signatures?|tests?)"
+_LOOSE = (
+    r"(?:(?:only|just|purely|merely|intentionally|meant|intended|as|an?|rough) ){0,4}"
+    r"(?:illustrative|illustrations?|indicative|schematic|sketch(?:es)?|pseudo-? ?code|approximate|conceptual"
+    r"|starting points?|guides?\b|guidance|for illustration|not (?:meant to be )?(?:literal|exact|final|verbatim))"
+)
+_ALL_LOOSE = lazy(
+    rf"\b(?:(?:all |the )?(?:code (?:blocks|samples|examples|snippets)|snippets|listings)(?: \w+){{0,4}}? are"
+    rf"|(?:all (?:the )?code|code (?:in this \w+|shown|below|here))(?: \w+){{0,2}}? is) {_LOOSE}"
+)
+_THIS_LOOSE = lazy(
+    rf"\b(?:(?:this|these|the above|the following)(?: {_CODE})?|{_CODE}(?: above| below| here)) (?:is|are) {_LOOSE}"
+    rf"|\b(?:adapt|adjust) (?:this|these|the) (?:sketch|{_CODE}(?: above| below)? (?:to|as|accordingly))\b"
+    r"|\((?:illustrative|sketch|pseudo-? ?code|conceptual|simplified|schematic)\b"
+    r"|^\W*+(?:pseudo-? ?code|sketch|illustrative|conceptual)\b|\b(?:sketch|pseudo-? ?code)\W*+$"
+    rf"|\bthis (?:{_CODE} )?(?:\w+ )?(?:depends|will depend) on (?:your|the actual|the real|how)\b"
+)
+_ROUGH_LINES = lazy(
+    r"\bline (?:numbers?|references?|ranges?)\b[^.]{0,80}?"
+    r"\b(?:approximate|indicative|hints?|(?:may|might|will|can) (?:have )?(?:shift|drift|mov|chang|differ|be off)"
+    r"|(?:are|is) (?:from|as of|against)\b)|\bnot by (?:line )?number"
+)
+_COMMENT = lazy(r"(?:^|\s)(?:#|//|/\*) ?(.*)")
+_STANDS_FOR_OLD = lazy(r"\s*+(?:#|//)[ .]*+(?:existing|original|current) [\w -]{0,40}(?:logic|code|call|body)\b", re.I)
+# An ellipsis where an argument should be. Python has uses for one, as in `Field(...)` and `tuple[int, ...]`.
+_NO_ARGUMENTS = lazy(r"[(,{]\s*+(?:\.\.\.|…)\s*+[)}]")
+_PROPOSES = lazy(
+    r"\b(?:design|spec|specification|proposal|rfc|research|analysis|exploration|brainstorm|ideas|notes|retrospective)"
+    r"(?: doc(?:ument)?)?(?:$|:| [(—–-])"
+)
+_STATEMENT_LINES = 6
+
+
+def sketch_mark(spot: Spot) -> Excerpt | None:
+    """For a line of code: what shows that it only stands for the real thing."""
+    if not spot.in_code:
+        return None
+    near = (*_until_code(spot.earlier), *_until_code(spot.later))
+    return _unfinished(spot) or _said(spot, _THIS_LOOSE, near) or _said(spot, _ALL_LOOSE, _for_all_of(spot))
+
+
+def proposal_mark(spot: Spot) -> Excerpt | None:
+    """The title of a design or a study that has no steps. Its code shows how things could be."""
+    if spot.plan.format != whole.FORMAT or not spot.in_code:
+        return None
+    title = spot.blocks[0]
+    names = (plain_text(title.text), re.sub(r"[-_]", " ", spot.plan.packets[0].id.lower()))
+    name = next((each for each in names if "plan" in each.split() or _PROPOSES.search(each)), "plan")
+    if "plan" in name.split():
+        return None
+    ordered = any(opens_step(each) and each.shape is not Shape.HEADING for each in spot.earlier)
+    return None if ordered else spot.cite(title)
+
+
+def rough_lines(spot: Spot) -> Excerpt | None:
+    """Where the plan says not to trust its line numbers."""
+    return _said(spot, _ROUGH_LINES, _for_all_of(spot))
+
+
+def _unfinished(spot: Spot) -> Excerpt | None:
+    lines = spot.block.text.split("\n")
+    at = spot.line - spot.block.line - 1
+    if not 0 <= at < len(lines):
+        return None
+
+    def cite(number: int) -> Excerpt:
+        return Excerpt(spot.plan.source, spot.block.line + 1 + number, lines[number].strip())
+
+    if _NO_ARGUMENTS.search(_statement(lines, at)):
+        return cite(at)
+    for number in range(at - 1, max(at - 3, -1), -1):
+        if not lines[number].strip():
+            break
+        if _STANDS_FOR_OLD.match(lines[number]):
+            return cite(number)
+    for number in range(max(at - 3, 0), min(at + 4, len(lines))):
+        comment = _COMMENT.search(lines[number][:400])
+        if comment and _THIS_LOOSE.search(plain_text(comment[1])):
+            return cite(number)
+    return None
+
+
+def _statement(lines: list[str], at: int) -> str:
+    """A line and those that close its brackets, without their strings."""
+    text = ""
+    for line in lines[at : at + _STATEMENT_LINES]:
+        text += re.sub(r"\"[^\"]*+\"|'[^']*+'|\bField\(\.\.\.", '""', line[:400])
+        if text.count("(") <= text.count(")"):
+            break
+    return text
+
+
+def _until_code(blocks: Iterable[Block]) -> Iterable[Block]:
+    for block in blocks:
+        if block.shape is Shape.FENCE:
+            return
+        yield block
+
+
+def _for_all_of(spot: Spot) -> Iterable[Block]:
+    """Its own task's prose, and the prose that is no one task's."""
+    return (each for passage in (spot.blocks, *shared_passages(spot.plan)) for each in passage)
+
+
+def _said(spot: Spot, pattern: re.Pattern[str], blocks: Iterable[Block]) -> Excerpt | None:
+    prose = (each for each in blocks if each.shape is not Shape.FENCE)
+    return next((spot.cite(each) for each in prose if pattern.search(plain_text(each.text))), None)
