@@ -1,6 +1,7 @@
 """Each call fits the signature of what it calls, as the tree has it or as the plan leaves it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from predispatch.claims.reading import Reading
@@ -13,11 +14,12 @@ from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
 from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name, unknown
-from predispatch.rules.code.excuses import leaves_arguments_out, may_be_local
+from predispatch.rules.code.call_doubts import is_doubtful, runs_later
+from predispatch.rules.code.excuses import may_be_local
 from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.rules.code.versions import current, reshaping
+from predispatch.rules.code.versions import current, is_sketched, reshaping
 from predispatch.syntax.expressions import Argument, Call, Form, Member, Name, last_name
 from predispatch.syntax.facts import FIELDS
 
@@ -35,10 +37,22 @@ def _calls(unit: Unit) -> Iterator[Call]:
 def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     claim, every = site.claim(last_name(call), call.line), signatures(site.code, site.unit, call)
     if isinstance(every, list):
-        signature = min(current(site, every), key=lambda each: (len(misfit(call, each)), each.open))
-        yield from _against(site, call, signature)
+        signature = _closest(call, current(site, every))
+        for ruling in _against(site, call, signature):
+            doubtful = ruling.blocking and is_doubtful(site, call, signature)
+            yield replace(ruling, blocking=False) if doubtful else ruling
     elif isinstance(every, Unknown) and not _member_is_unknown(site, call):
         yield _undefined(site, call, claim) or unknown(claim, every.reason)
+
+
+def _closest(call: Call, every: list[Signature]) -> Signature:
+    """Of versions that fit equally badly, one that is shown in full."""
+
+    def distance(signature: Signature) -> tuple[int, bool, bool]:
+        faults = len(misfit(call, signature))
+        return faults, signature.open, faults > 0 and is_sketched(signature)
+
+    return min(every, key=distance)
 
 
 def _member_is_unknown(site: Site, call: Call) -> bool:
@@ -61,7 +75,7 @@ def _undefined(site: Site, call: Call, claim: Claim) -> Ruling | None:
     )
     if early and may_be_local(site, callee.name):
         return unverifiable(claim, f"`{callee.name}` is local to a function of this file, where this code may go.")
-    return early
+    return replace(early, blocking=False) if early and runs_later(site, call) else early
 
 
 def _defined(name: Name, site: Site) -> Lookup:
@@ -122,9 +136,7 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
         fix = f"{did_you_mean(argument.name or '', (each.name for each in signature.parameters))} {fix}".lstrip()
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
     receiver = FIELDS if signature.record else _receiver(call)
-    claim = site.claim(name, call.line)
-    slight = leaves_arguments_out(site, site.own_line(claim), name)
-    finding = Finding(claim, reason, evidence, fix, slight=slight, receiver=receiver)
+    finding = Finding(site.claim(name, call.line), reason, evidence, fix, receiver=receiver)
     return decide(site, finding, partial(reshaping, site, call, signature), lambda other: _fits(other, call))
 
 

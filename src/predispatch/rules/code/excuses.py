@@ -33,7 +33,6 @@ _UNSURE = lazy(
 )
 _RETYPES = lazy(r"\b(?:change|replace|switch|migrate)\b[^.]{0,60}\btypes?\b[^.]{0,60}\b(?:to|with)\b")
 _FIXES_TYPES = lazy(r"\b(?:fix|resolve) (?:\S+ ){0,3}(?:type|typescript|compile|compiler|compilation) errors\b")
-_BLANK_ARGUMENT = lazy(r"\( ?(?:\{ ?)?/\*[^*]{0,80}\*/ ?(?:\} ?)?\)")
 
 
 def against_a_sketch(site: Site, first: Evidence) -> bool:
@@ -67,11 +66,6 @@ def expects_type_errors(site: Site, reason: str) -> bool:
     return any(_RETYPES.search(plain(each.masked)) for each in about) and any(
         _FIXES_TYPES.search(plain(each.masked)) for each in sentences
     )
-
-
-def leaves_arguments_out(site: Site, line: int, name: str) -> bool:
-    """As in `new Pool({ /* config */ })`, where a comment stands for them."""
-    return _BLANK_ARGUMENT.match(site.lines[line - 1].partition(name)[2]) is not None
 
 
 def may_be_local(site: Site, name: str) -> bool:

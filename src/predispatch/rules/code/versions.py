@@ -43,10 +43,15 @@ def current(site: Site, every: list[Signature]) -> list[Signature]:
 
 def _abridged(signature: Signature, every: list[Signature]) -> bool:
     """Whether a planned version may leave parameters out only for short, as it does with its body."""
+    fewer = any(len(each.parameters) > len(signature.parameters) for each in every)
+    return signature.open or (fewer and is_sketched(signature))
+
+
+def is_sketched(signature: Signature) -> bool:
+    """Whether a comment stands for a part of a planned version."""
     unit, definition = signature.symbol.unit, signature.symbol.definition
     lines = split_lines(unit.snippet.text if unit.snippet else "")[definition.line - 1 : definition.end_line]
-    sketch = any(ELISION.search(line) for line in lines if line.lstrip().startswith(("#", "//", "...", "/*")))
-    return signature.open or (sketch and any(len(each.parameters) > len(signature.parameters) for each in every))
+    return any(ELISION.search(line) for line in lines if line.lstrip().startswith(("#", "//", "...", "/*")))
 
 
 def _replaces(site: Site, unit: Unit) -> bool:
@@ -67,8 +72,11 @@ def reshaping(site: Site, call: Call, signature: Signature, readings: tuple[Read
     since = list(
         takewhile(lambda each: signature.symbol.unit.snippet not in each.snippets, (*readings[:1], *readings[:0:-1]))
     )
+    # A record's version keeps the old fields that it does not show, so only words can take one away.
+    dropped = (each for reading in readings if signature.record for each in _dropping(reading, wrong.missing, paths))
     return (
         next(filter(None, added), None)
+        or next(dropped, None)
         or next((each for reading in since for each in _in_words(reading, name, wrong.missing, paths)), None)
         or next((each for reading in since if wrong.results for each in _returning(reading, name, paths)), None)
         or next((each for reading in readings for each in _in_code(site, reading, call, signature.symbol)), None)
@@ -86,6 +94,11 @@ def _in_words(reading: Reading, name: str, missing: tuple[str, ...], paths: tupl
     for sentence in (each for parameter in missing if edits for each in naming(reading, parameter)):
         if _DROPS.search(sentence.masked) or _RESHAPES.search(sentence.masked):
             yield said(reading, sentence)
+
+
+def _dropping(reading: Reading, fields: tuple[str, ...], paths: tuple[str, ...]) -> Iterator[Excerpt]:
+    sentences = (each for name in fields if touches(reading, paths) for each in naming(reading, name))
+    return (said(reading, each) for each in sentences if _DROPS.search(each.masked))
 
 
 def _returning(reading: Reading, name: str, paths: tuple[str, ...]) -> Iterator[Excerpt]:
