@@ -40,6 +40,8 @@ _SHOWN = lazy(
     r"|anti-?pattern)\b"
     r"|\b(?:for example|e\.g\.?|example(?: usage)?|pseudo-?code|something like|should (?:see|print|output))\W*$"
 )
+# Code that says where to put it is meant to be written, even as an example.
+_TOLD = lazy(r"\s*+(?:#|//) *+(?:add|append|insert)\b[^\n]{0,60}\bto \S", re.I)
 _REMOVES = lazy(r"(?:^|, )(?:remove|delete|drop)\b[^:]{0,200}:$")
 _SUMMARISES = lazy(
     r"^(?:the |its )?(?:current|existing|old) (?:\S+ ){0,2}?(?:signatures?|definition|shape|api)(?: is| are)? ?:$"
@@ -64,6 +66,7 @@ def find_snippets(
         named.setdefault(id(mention.sentence.block), []).append(mention)
     changed = [each.path for each in files_in(mentions) if each.stance.action not in (None, Action.DELETE)]
     changed = everywhere = list(dict.fromkeys(changed))
+    place = partial(_placed, place, everywhere, ground)
     recent: list[Mention] = []  # the files named since this step began
     lead = ""
     for at, block in enumerate(blocks):
@@ -91,6 +94,15 @@ def find_snippets(
         lead = ""
 
 
+def _placed(place: Callable[[str], str | None], changed: list[str], ground: Ground, text: str) -> str | None:
+    """A path may be written from a package's root, which the task's other files give away."""
+    path, (folder, _, name) = place(text), text.rpartition("/")
+    if path != text or not folder or ground.is_folder(folder):
+        return path
+    homes = {home for each in changed if f"/{(home := each.rpartition('/')[0])}".endswith(f"/{folder}")}
+    return f"{homes.pop()}/{name}" if len(homes) == 1 else path
+
+
 def is_test_code(text: str) -> bool:
     return _TEST_CODE.search(text) is not None
 
@@ -105,7 +117,7 @@ def _role(lead: str, blocks: Passage) -> Role:
     """`blocks` are the code block and the two after it."""
     block, *following = blocks
     words = cues.unnumbered(plain_text(lead[-400:]).rpartition(". ")[2])
-    if _SHOWN.search(words) or cues.elsewhere(words):
+    if (_SHOWN.search(words) and not _TOLD.match(block.text)) or cues.elsewhere(words):
         return Role.EXAMPLE
     if _REWRITES.fullmatch(words) and not _has_successor(following):
         return Role.NEW

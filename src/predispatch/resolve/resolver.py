@@ -8,6 +8,7 @@ from predispatch.core.change import Snippet
 from predispatch.ground.view import Ground
 from predispatch.resolve import evaluate, members, scopes, sources
 from predispatch.resolve.language import Language
+from predispatch.resolve.unions import narrowed
 from predispatch.resolve.values import (
     UNKNOWN,
     Either,
@@ -101,7 +102,9 @@ class Resolver:
         if isinstance(expression, Member):
             owner = self.value(unit, expression.owner, typed=expression.static)
             owner = owner if expression.static else self.language(unit.facts.language).receiver(owner)
-            return self.member(owner, expression.name, called=expression.called, typed=typed)
+            return self.member(
+                narrowed(self, owner, expression), expression.name, called=expression.called, typed=typed
+            )
         module = self.module(unit, expression)
         language = self.language(unit.facts.language)
         if expression.name in (None, "*") or isinstance(module, Missing):

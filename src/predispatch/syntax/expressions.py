@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from predispatch.syntax.facts import Definition
 
+# A field, and the strings that it is known to be one of.
+Tag: TypeAlias = tuple[str, tuple[str, ...]]
+
 
 @dataclass(slots=True, eq=False)
 class Name:
@@ -28,6 +31,7 @@ class Member:
     static: bool = False  # the owner can only be a module or a type, as in `a::b`
     stored: bool = False  # assigned to, not read
     called: bool = False
+    tags: tuple[Tag, ...] = ()  # what tests around it tell of its owner
 
 
 @dataclass(slots=True, eq=False)

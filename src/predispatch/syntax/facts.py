@@ -61,6 +61,7 @@ class Definition:
     at: int = 0  # the offset from which a local is in scope; 0 if that is everywhere
     annotated: bool = False  # `type` may still be None, for a type that tells nothing
     public: bool = True
+    heritable: bool = False  # not public, but seen by subclasses
     receiver: bool = False  # the first parameter is `self`
     asynchronous: bool = False
     assigned: bool = False  # bound by `self.x = ...`, or again by `x = ...`, rather than declared

@@ -209,7 +209,7 @@ class Reader:
             self.scopes[self.scope].stars.append(self.imports[-1])
         return self.imports[-1]
 
-    def member(self, owner: Expression, name: "Node | None", **details: bool) -> Expression:
+    def member(self, owner: Expression, name: "Node | None", **details: Any) -> Expression:
         if name is None or name.is_missing:
             return None
         self.uses.append(Member(owner, text_of(name), line_of(name), **details))

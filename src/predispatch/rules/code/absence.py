@@ -33,6 +33,7 @@ from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.removals import removal
 from predispatch.rules.code.site import Site
+from predispatch.syntax.facts import TYPES
 
 
 def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver: str | None = None) -> Ruling | None:
@@ -47,7 +48,10 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     finding = describe(site, claim, answer)
     helper = len(finding.evidence) == 1 and _own_helper(site, answer)
     helper = helper or (finding.replacement is None and _private_helper(site, answer, receiver))
-    finding = replace(finding, receiver=receiver, slight=helper)
+    if helper and _is_sketched(answer):
+        return unverifiable(claim, f"{finding.reason} The sketch may leave it for the worker to write.")
+    slight = helper or _is_sketched(answer) or _is_astray(site, answer) or _is_owned_up(site, answer.name)
+    finding = replace(finding, receiver=receiver, slight=slight)
     promise = partial(_promise, site, answer, misspelt=_misspelt(site, finding))
     return decide(site, finding, promise, lambda other: _mends(site, other, look(other)))
 
@@ -63,6 +67,28 @@ def _private_helper(site: Site, missing: Missing, receiver: str | None) -> bool:
     """A plan's sketch of a method may call `self._step()`, and leave the step for the worker to write."""
     called = missing.name.startswith("_") and f"{missing.name}(" in site.snippet.text
     return called and receiver in ("self", "this") and not site.case.packet.native
+
+
+def _is_owned_up(site: Site, name: str) -> bool:
+    """After the code, the task speaks of a typo in this name."""
+    after = (each for each in site.case.reading.sentences if each.line > site.snippet.line and name in each.text)
+    return any("typo" in each.masked.lower().split() for each in after)
+
+
+def _is_sketched(missing: Missing) -> bool:
+    """A block with no file is taken for a real type by its name and its members alone."""
+    symbols = missing.owner.symbols if isinstance(missing.owner, Type | Instance) else ()
+    return any(
+        each.planned and each.unit.path != symbols[-1].unit.path for each in symbols if each.definition.sort in TYPES
+    )
+
+
+def _is_astray(site: Site, missing: Missing) -> bool:
+    """Go code is shown without its package, and the worker puts it where the task's other code looks for it."""
+    if not isinstance(missing.owner, Module) or missing.owner.language != "go":
+        return False
+    shown = (site.code.snippet(each) for each in site.case.reading.snippets if missing.name in each.text)
+    return any(each and not each.facts.package and missing.name in each.facts.scopes[0].names for each in shown)
 
 
 def _mends(site: Site, other: Site, answer: Lookup) -> bool:

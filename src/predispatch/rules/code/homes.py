@@ -1,19 +1,25 @@
 """The file that a snippet goes in, told from its code, where the plan does not say."""
 
 import posixpath
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Snippet
-from predispatch.resolve.borrowed import files_named_for
+from predispatch.resolve.find import files_with
+from predispatch.resolve.habits import SEVERAL_WORDS, files_named_for
 from predispatch.resolve.holders import own_members, shared, words_about
 from predispatch.resolve.resolver import Resolver
 from predispatch.resolve.sources import mentions
 from predispatch.resolve.values import Unit
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of
+
+_TRIES = 3
 
 
 def is_guessed(snippet: Snippet) -> bool:
@@ -25,19 +31,55 @@ def is_guessed(snippet: Snippet) -> bool:
 def at_home(code: Resolver, reading: Reading, unit: Unit, snippet: Snippet) -> Unit:
     if not is_guessed(snippet) or snippet not in reading.snippets:
         return unit
-    path = _holding_its_type(code, unit) or unit.path or _likely_folder(reading, unit, snippet)
+    if unit.facts.language == "go":
+        path = _holding_its_receiver(code, unit)
+    else:
+        path = _holding_its_type(code, unit, _heading(reading, snippet))
+    path = path or unit.path or _likely_folder(reading, unit, snippet)
     return unit if path == unit.path else replace(unit, path=path)
 
 
-def _holding_its_type(code: Resolver, unit: Unit) -> str | None:
+def _heading(reading: Reading, snippet: Snippet) -> str:
+    over = (each.headings for each in reading.blocks if each.line <= snippet.line <= each.end)
+    return " ".join(next(over, ())[:2])
+
+
+def _holding_its_receiver(code: Resolver, unit: Unit) -> str | None:
+    """A Go method is in the package of its type."""
+    names = {each.name for each in unit.facts.definitions if each.sort is Sort.EXTENSION}
+    if len(names) != 1 or unit.facts.package or (unit.path and not code.ground.base.exists(unit.path)):
+        return None
+    (name,) = names
+    if code.language("go").top(unit, 0, name, True) or any(f"type {name} " in each.text for each in code.companions):
+        return None
+    paths = [each.path for each in code.ground.search(f"type {name} struct", "*.go") if not is_test(each.path)]
+    near = [path for path in paths if posixpath.dirname(path) in map(posixpath.dirname, code.context)]
+    return paths[0] if len(paths := near or paths) == 1 else None
+
+
+def _holding_its_type(code: Resolver, unit: Unit, heading: str) -> str | None:
     """The one file with a type that has more of the members that a fragment defines and uses than any other."""
     members, language = own_members(unit), unit.facts.language
-    if not members or language == "go":
+    if not members:
         return None
-    named = {word for word in words_about(unit) if word[0].isupper()}
+    named = {word for word in (*words_about(unit), *re.findall(r"\w+", heading)) if word[0].isupper()}
     if unit.path and (not code.ground.base.exists(unit.path) or _likeness(code, unit.path, members, named)):
         return None
     paths = (*code.context, *(path for word in sorted(named) for path in files_named_for(code.ground, word, language)))
+    return _most_alike(code, unit, paths, named) or (
+        None if unit.path else _most_alike(code, unit, _defining(code, unit, named), named)
+    )
+
+
+def _defining(code: Resolver, unit: Unit, named: set[str]) -> Iterator[str]:
+    """The files that may define a type or a member with a telling name, though the plan names none of them."""
+    telling = sorted(filter(SEVERAL_WORDS.search, (*named, *own_members(unit))), key=lambda each: (-len(each), each))
+    for name in telling[:_TRIES]:
+        yield from islice((each for each in files_with(code, name, unit.facts.language) if not is_test(each)), _TRIES)
+
+
+def _most_alike(code: Resolver, unit: Unit, paths: Iterable[str], named: set[str]) -> str | None:
+    members, language = own_members(unit), unit.facts.language
     same = (path for path in dict.fromkeys(paths) if language_of(path) == language)
     scores = {path: _likeness(code, path, members, named) for path in same}
     best = [path for path, score in scores.items() if score == max(scores.values()) > 1]

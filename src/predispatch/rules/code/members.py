@@ -1,19 +1,26 @@
 """Each member that a snippet uses exists on its type, or in its module."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from predispatch.core.ruling import Ruling
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.fragments import is_guessed
+from predispatch.resolve.habits import by_habit
 from predispatch.resolve.literals import Key, expected, keys
-from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
+from predispatch.resolve.values import Foreign, Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.containers import rule_container
 from predispatch.rules.code.misuse import rule_misuse
+from predispatch.rules.code.privacy import rule_privacy
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.syntax.expressions import Member, Name, dotted, last_name
 
 _OF_A_PROMISE = ("then", "catch", "finally")
+# On a key, such a comment asks for the type to be given it too.
+_MARKED_NEW = lazy(r"(?://|/\*)[^\w/]{0,8}(?:new|add(?:ed)?)\b", re.I)
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -27,16 +34,30 @@ def _members(unit: Unit) -> Iterator[Member]:
 
 def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     def look(at: Site) -> Lookup:
-        return at.code.lookup(at.unit, member)
+        answer = at.code.lookup(at.unit, member)
+        guess = by_habit(at.code, at.unit, member) if _is_untyped(at, member) else None
+        return guess if isinstance(guess, Missing) else answer
 
     if member.name in _OF_A_PROMISE and site.unit.facts.language == "typescript" and isinstance(look(site), Missing):
         return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
     if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member):
         return  # an assignment adds the member, and so claims nothing
     claim = site.claim(member.name, member.line)
-    if ruling := rule_name(site, claim, look, last_name(member.owner)) or rule_misuse(site, member):
-        doubtful = ruling.blocking and _owner_is_a_guess(site, member)
+    ruling = rule_privacy(site, member) or rule_name(site, claim, look, last_name(member.owner))
+    if ruling := ruling or _misused(site, member):
+        if ruling.status is Status.VIOLATED and _is_untyped(site, member):
+            ruling = replace(ruling, reason=f"{ruling.reason} Elsewhere `{dotted(member.owner)}` is of that type.")
+        doubtful = ruling.blocking and (_is_untyped(site, member) or _owner_is_a_guess(site, member))
         yield replace(ruling, blocking=False, edits=()) if doubtful else ruling
+
+
+def _misused(site: Site, member: Member) -> Ruling | None:
+    owner = site.code.value(site.unit, member.owner)
+    return rule_misuse(site, member) or (rule_container(site, member, owner) if isinstance(owner, Foreign) else None)
+
+
+def _is_untyped(site: Site, member: Member) -> bool:
+    return isinstance(site.code.value(site.unit, member.owner, member.static), Unknown)
 
 
 def _owner_is_a_guess(site: Site, member: Member) -> bool:
@@ -65,7 +86,8 @@ def _judge_key(site: Site, key: Key) -> Iterator[Ruling]:
         return at.code.member(expected(at.code, at.unit, key), key.name)
 
     if not isinstance(look(site), Unknown) and (ruling := rule_name(site, site.claim(key.name, key.line), look)):
-        yield ruling
+        marked = _MARKED_NEW.search(ruling.quote)
+        yield replace(ruling, blocking=False, edits=()) if marked else ruling
 
 
 RULE = Rule("member", "A field, method or variant exists on the type that it is used on.", check)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from predispatch.syntax.expressions import Choice, Enclosing, Expression, Inline, Member, Name, Operation, Step, dotted
 from predispatch.syntax.facts import Definition, Facts, Sort
 from predispatch.syntax.reader import WRAPPER, end_of, first, has, line_of, parts, text_of
-from predispatch.syntax.typescript.expressions import TypeScriptExpressions
 from predispatch.syntax.typescript.members import in_classes
+from predispatch.syntax.typescript.narrowing import TypeScriptNarrowing
 from predispatch.syntax.typescript.types import is_own
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-class TypeScriptReader(TypeScriptExpressions):
+class TypeScriptReader(TypeScriptNarrowing):
     wrappers = (
         (f"class {WRAPPER} {{", "\n}"),
         (f"interface {WRAPPER} {{", "\n}"),

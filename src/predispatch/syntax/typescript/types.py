@@ -85,7 +85,8 @@ class TypeScriptTypes(Reader):
             name = child.child_by_field_name("name") or child.child_by_field_name("key")
             computed = name is not None and name.type == "computed_property_name"
             partial |= child.type in ("index_signature", "spread_element") or (computed and sort is not Sort.CLASS)
-            members += self.members(child, text_of(name).strip("'\""))
+            listed = self.members(child, text_of(name).strip("'\""))
+            members += [_restricted(each, child) for each in listed[:1]] + listed[1:] if sort is Sort.CLASS else listed
         node = node or body
         assert node is not None
         title = node.child_by_field_name("name") if node is not body else None
@@ -118,7 +119,10 @@ class TypeScriptTypes(Reader):
             return [Definition(name, Sort.FIELD, *lines, kind, method.value, annotated=kind is not None)]
         listed = [each for each in parts(node.child_by_field_name("parameters")) if not _is_this(each)]
         properties = [
-            Definition(parameter.name, Sort.FIELD, line_of(each), end_of(each), parameter.type, annotated=True)
+            _restricted(
+                Definition(parameter.name, Sort.FIELD, line_of(each), end_of(each), parameter.type, annotated=True),
+                each,
+            )
             for each, parameter in zip(listed, method.parameters, strict=False)
             if name == CONSTRUCTOR and any(has(each, mark) for mark in _PROPERTY_MARKS)
         ]
@@ -192,6 +196,12 @@ class TypeScriptTypes(Reader):
         key = node.child_by_field_name("key") or node.child_by_field_name("left") or node
         named = key.type in ("property_identifier", "shorthand_property_identifier_pattern")
         self.pattern(node.child_by_field_name("value") or node, self.member(owner, key) if named else None)
+
+
+def _restricted(member: Definition, node: "Node") -> Definition:
+    word = next((text_of(each) for each in node.children if each.type == "accessibility_modifier"), "public")
+    member.public, member.heritable = word == "public", word == "protected"
+    return member
 
 
 def _is_this(node: "Node") -> bool:
