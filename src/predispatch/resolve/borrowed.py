@@ -138,8 +138,8 @@ def _in_context(code: "Resolver", unit: Unit, name: str, typed: bool) -> list[Va
 
 
 def _in_tree(code: "Resolver", language: str, name: str, typed: bool) -> list[Value]:
-    """For a type or a constant. What tests define for themselves is not for others to use."""
-    if not _TYPE_NAME.match(name):
+    """For a type or a constant with a name of several words. What tests define is not for others to use."""
+    if not _TYPE_NAME.match(name) or not ("_" in name or SEVERAL_WORDS.search(name)):
         return []
     paths = (each for each in files_with(code, name, language) if not is_test(each))
     return list(_defined(code, islice(paths, _WITNESSES), name, typed))

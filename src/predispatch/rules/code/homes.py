@@ -34,7 +34,9 @@ def at_home(code: Resolver, reading: Reading, unit: Unit, snippet: Snippet) -> U
     if unit.facts.language == "go":
         path = _holding_its_receiver(code, unit)
     else:
-        path = _holding_its_type(code, unit, _heading(reading, snippet))
+        # A step often names its test last, and then shows the code that is tested.
+        astray = is_test(unit.path or "") and not is_test_code(snippet.text)
+        path = _holding_its_type(code, replace(unit, path=None) if astray else unit, _heading(reading, snippet))
     path = path or unit.path or _likely_folder(reading, unit, snippet)
     return unit if path == unit.path else replace(unit, path=path)
 
