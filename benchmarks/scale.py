@@ -10,7 +10,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import ASSESS, FLOOR, Cost, measure
+from timing import ASSESS, FLOOR, Cost, compile_as_an_install_does, measure
+
+# The least that it takes to show that a name is nowhere.
+GREP = ("git", "grep", "-q", "-F", "stop_3")
 
 
 def module(number: int) -> tuple[str, str]:
@@ -49,6 +52,10 @@ Run: `python app/jobs/job_{number}.py`
 """
 
 
+def sound(number: int) -> str:
+    return work(number).replace("stop_3", "step_3")
+
+
 def searching(number: int) -> str:
     """A task that also names a class without its file, so that the tree has to be searched."""
     return f"{work(number)}\nReuse the existing class `Unit{number + 500}`.\n"
@@ -71,6 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     runs = parser.parse_args().runs
+    compile_as_an_install_does()
 
     def cost(command: tuple, folder: Path) -> Cost:
         costs = [measure(command, folder, {"PREDISPATCH_CACHE": "off"}) for _ in range(runs)]
@@ -104,6 +112,10 @@ def main() -> None:
         show("1,000 packets in one chain", write_packets(scratch / "chain", 1_000, chained=True), small)
         huge = make_repository(scratch / "huge", 100_000)
         show("20 tasks, 100,000 files", plan, huge, larger)
+        right, before = write_plan(scratch / "sound.md", 20, sound), None
+        for folder, files in ((small, 1_000), (large, 10_000), (huge, 100_000)):
+            before = show(f"20 sound tasks, {files:,} files", right, folder, before)
+            print(f"one `git grep`, {files:,} files: {cost(GREP, folder).seconds:.2f} s")
         show("20 tasks with a search each, 100,000 files", searches, huge, searched_more)
 
 
