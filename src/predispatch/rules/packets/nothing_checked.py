@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.kinds import PathClaim
@@ -52,8 +53,9 @@ def _documents_in_passing(case: Case) -> Iterator[Ruling]:
     """A checklist may say no more than "update the README"."""
     seen = set()
     for sentence in case.reading.sentences:
-        for path in (f"{name}.md" for name in _DOCUMENT.findall(sentence.text)):
-            if path not in seen and case.before.is_file(path):
+        for name in _DOCUMENT.findall(sentence.text):
+            path = min(case.before.named(f"{name}.md"), key=len, default=None)
+            if path and path not in seen:
                 seen.add(path)
                 claim = PathClaim(subject=path, line=sentence.line, quote=sentence.quote, intent=Intent.MENTIONED)
                 yield held(claim, f"`{path}` exists.", presence(case.before, path))
@@ -75,10 +77,33 @@ def _new_names(case: Case) -> Iterator[Ruling]:
             yield held(claim_of(named), f"The repository does not define `{name}` yet.", lookup.not_found(name))
 
 
+def _is_thin(case: Case) -> bool:
+    """Whether no task of its file changes a file by name. In any other plan, there is enough to check."""
+    around = case.neighbours
+    readings = chain([case.reading], around.earlier(), around.finished(), around.later(), around.unrelated())
+    return not any(each.changes for each in readings if each.packet.source == case.packet.source)
+
+
+def _loosely_named(case: Case) -> Iterator[Ruling]:
+    if case.once(_is_thin):
+        from predispatch.rules.packets import loose_terms
+
+        yield from loose_terms.present(case)
+
+
+def _loosely_added(case: Case) -> Iterator[Ruling]:
+    if case.once(_is_thin):
+        from predispatch.rules.packets import loose_terms
+
+        yield from loose_terms.new(case)
+
+
 # These only ever hold: a packet that does not lean on a thing is not wrong for its absence.
 LAST_RESORTS: tuple[Rule, ...] = (
     replace(path_exists.RULE, check=_paths_in_code),
     replace(path_exists.RULE, check=_documents_in_passing),
     replace(name_exists.RULE, check=_names_in_passing),
     replace(name_is_new.RULE, check=_new_names),
+    replace(name_exists.RULE, check=_loosely_named),
+    replace(name_is_new.RULE, check=_loosely_added),
 )
