@@ -7,6 +7,7 @@ from dataclasses import replace
 from predispatch.core.patterns import lazy
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.body import body_blocks
+from predispatch.packet.finished import finished_lines
 from predispatch.packet.model import Plan, Reader, Source
 from predispatch.packet.progress import all_ticked
 from predispatch.packet.series import earlier_files
@@ -36,7 +37,7 @@ def read(source: Source) -> Plan | None:
     if not found:
         return None
     ids = [match[1] for _, match in found]
-    tasks = []
+    tasks, finished = [], finished_lines(blocks)
     for (at, match), (stop, following) in zip(found, [*found[1:], (len(blocks), None)], strict=True):
         if following and blocks[stop].level > blocks[at].level and following[1].startswith(match[1] + "."):
             continue  # "Task 2" over "Task 2.1" is a heading with notes, not work of its own
@@ -44,7 +45,8 @@ def read(source: Source) -> Plan | None:
         end = blocks[stop].line - 1 if stop < len(blocks) else len(source.lines)
         own = blocks[at:stop]
         requires = tuple((name, block.line) for block in own for name in _dependencies(block, ids))
-        tasks.append(Task(match[1], match[2].strip("*_ "), blocks[at].line, end, all_ticked(own), requires))
+        done = all_ticked(own) or any(blocks[at].line in each for each in finished)
+        tasks.append(Task(match[1], match[2].strip("*_ "), blocks[at].line, end, done, requires))
     leaves = {task.id for task in tasks}
     tasks = [replace(task, requires=tuple(_on_leaves(task, ids, leaves))) for task in tasks]
     return plan_of_tasks(source, FORMAT, blocks, tasks)

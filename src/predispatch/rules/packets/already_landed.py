@@ -31,7 +31,11 @@ def check(case: Case) -> Iterator[Ruling]:
         case.drift(each.path) or _vacated(case, each.path) for each in made
     ):
         return
-    shown = [found for each in changes if (found := _code_is_there(case, each)) is not None]
+    there = {each.path: found for each in changes if (found := _code_is_there(case, each)) is not None}
+    shown = list(there.values())
+    # What is shown of an edited file is largely old code, so it cannot vouch for a new file that only has the name.
+    if {there[each.path] for each in made if each.path in there} == {False}:
+        return
     if shown and sum(shown) * 3 < len(shown) * 2:
         return
     # One file of the same name may be a clash. It is the work itself only if there is no other work, or more proof.
@@ -41,6 +45,8 @@ def check(case: Case) -> Iterator[Ruling]:
         and any(each.action is Action.EDIT and each.path != made[0].path for each in changes)
     ):
         return
+    from predispatch.claims.finished import orders_nothing
+
     first = made[0]
     yield violated(
         Claim(subject=first.path, line=first.line, quote=first.quote),
@@ -48,6 +54,7 @@ def check(case: Case) -> Iterator[Ruling]:
         + (", with the code that it shows." if shown else "."),
         *(presence(case.tree, each.path) for each in made[:5]),
         fix="Mark the task done, or cut a new one for what remains.",
+        blocking=not orders_nothing(case.reading, first.line, first.path),
     )
 
 

@@ -2,11 +2,14 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 
 from predispatch.claims.kinds import PathClaim
 from predispatch.claims.mentions import Mention
-from predispatch.core.change import Action
+from predispatch.core.change import Action, Change
 from predispatch.core.claim import Intent
+from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.tree import Kind
@@ -15,6 +18,11 @@ from predispatch.rules.paths.mentioned import by_path, claim_of, earlier_changes
 
 # Making one of these again overwrites nothing.
 _MARKERS = ("__init__.py", ".gitkeep", "py.typed")
+_REPLACES = lazy(
+    r"(?<!not )(?<!n't )(?<!never )\b(?:overwrit(?:e|es|ing)\b|(?:replac|rewrit)(?:e|es|ing) (?:it\b|(?:the|its|any) "
+    r"(?:(?:existing|current|old|whole|entire) )?(?:file|stub|placeholder|contents?|one)\b))"
+    r"|¤\W{1,4}(?:(?:full |complete )?rewrite\b|already exists)"
+)
 _CHECK_MARKS = ("✅", "✔", "✓", "☑")
 
 
@@ -63,14 +71,39 @@ def _rule(case: Case, claim: PathClaim, path: str, *, firm: bool) -> Ruling:
     fix = "List it as a file to edit, or give the new file another name."
     earlier = earlier_changes(case, path, but=Action.EDIT)
     if not earlier:
-        return violated(claim, f"`{path}` already exists.", presence(case.before, path), fix=fix, blocking=firm)
+        blocking = firm and (case.packet.native or _overwrites_unawares(case, claim, path))
+        return violated(claim, f"`{path}` already exists.", presence(case.before, path), fix=fix, blocking=blocking)
     first = earlier[0]
     if case.reading.shared or first.action is Action.WRITE:
         return unverifiable(claim, f"`{path}` may be there by then: {who(case, first)} writes to it.", promise(first))
-    clash = firm and first.certain and (case.packet.native or first.source == case.packet.source)
+    clash = firm and first.certain and (case.packet.native or _written_twice(case, claim, first))
     return violated(
         claim, f"`{path}` exists by then: {who(case, first)} creates it too.", promise(first), fix=fix, blocking=clash
     )
+
+
+def _overwrites_unawares(case: Case, claim: PathClaim, path: str) -> bool:
+    with suppress(OutOfReach):
+        if case.before.is_file(path) and not case.before.text(path).strip():
+            return False
+    return not _is_meant(case, claim, path)
+
+
+def _written_twice(case: Case, claim: PathClaim, first: Change) -> bool:
+    """A task that spells out its steps, and shows nothing for one of its files, may have listed it ahead of time."""
+    if first.source != case.packet.source or _is_meant(case, claim, first.path):
+        return False
+    maker = next((each for each in case.neighbours.earlier() if each.packet.key == first.packet), None)
+    return bool(first.snippets) or maker is None or not maker.snippets
+
+
+def _is_meant(case: Case, claim: PathClaim, path: str) -> bool:
+    """Whether the plan knows that the file is there: it has recorded the work as finished, or says to replace it."""
+    from predispatch.claims.finished import orders_nothing
+
+    mentions = (each for reading in (case.reading, *case.neighbours.shared()) for each in reading.mentions)
+    said = (each.sentence.masked.lower() for each in mentions if each.path == path)
+    return any(map(_REPLACES.search, said)) or orders_nothing(case.reading, claim.line, path)
 
 
 RULE = Rule("path-is-new", "A file that the packet is to create does not exist yet.", check, (PathClaim,))
