@@ -14,6 +14,7 @@ from predispatch.ground.view import Ground
 from predispatch.rules.case import Case
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS
 from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import declares, is_comment
 
 _MOST = 20  # terms to search the whole tree for
 
@@ -57,9 +58,9 @@ def _by_name(case: Case, term: Term) -> tuple[str, Evidence] | None:
 def _in_code(case: Case, term: Term) -> tuple[str, Evidence] | None:
     name = term.claim.subject
     for hit in (each for each in lookup.sightings(case, name) if is_source(each.path)):
-        if term.form is Form.NAME and lookup.declares(name, hit.excerpt):
+        if term.form is Form.NAME and declares(name, hit.excerpt):
             return f"`{hit.path}` defines `{name}`.", hit
-        if term.form is Form.TEXT and not lookup.is_comment(hit.excerpt):
+        if term.form is Form.TEXT and not is_comment(hit.excerpt):
             return f"`{hit.path}` has `{name}`.", hit
     return None
 
