@@ -61,3 +61,78 @@ def test_the_design_beside_a_task_list_is_no_other_plan(repo):
     tasks = f"# Tasks\n**Prerequisites**: plan.md\n\n{USES}"
     repo.commit({**APP, "specs/001-jobs/tasks.md": tasks, "specs/001-jobs/plan.md": DRAWN.format(" (NEW)", "jobs.py")})
     assert "`src/jobs.py` does not exist" in repo.run("assess", "specs/001-jobs/tasks.md").out
+
+
+STATION = {"src/station.py": "class Station:\n    def level(self):\n        return 1\n", **APP}
+READS = (
+    "## Task 1: Read\n- Modify: `src/app.py`\n\n"
+    "```python\nfrom src.station import Station\n\nheight = Station().datum()\n```\n"
+)
+ADDS = (
+    "## Task 1: Add\n- Modify: `src/station.py`\n\n```python\nclass {}:\n    def datum(self):\n        return 0\n```\n"
+)
+
+
+def eased(repo, plan):
+    result = repo.run("assess", plan)
+    assert ("may be meant to come first" in result.out) == (result.status == 0), result.out
+    return result.status == 0
+
+
+@pytest.mark.parametrize(
+    ("other", "warns"),
+    [
+        (ADDS.format("Station"), True),
+        ("## Task 1: Add\nGive `Station` a new `datum` method in `src/station.py`.\n", True),
+        (ADDS.format("Buoy").replace("station.py", "app.py"), False),
+        (READS, False),
+        ("## Task 1: Add\nIn `src/station.py`, add datum handling to `Station`.\n", False),
+        ("## Task 1: Keep\nIn `src/station.py`, do not add `datum` to `Station`.\n", False),
+    ],
+)
+def test_a_plan_beside_it_may_add_a_member(repo, other, warns):
+    repo.commit({**STATION, "docs/plans/read.md": READS, "docs/plans/other.md": other})
+    assert eased(repo, "docs/plans/read.md") == warns
+
+
+@pytest.mark.parametrize(("day", "warns"), [("2025-03-18", True), ("2025-02-01", False)])
+def test_an_old_plan_is_not_counted_on_for_a_member(repo, monkeypatch, day, warns):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{day}T12:00:00Z")
+    repo.commit({**STATION, "docs/plans/other.md": ADDS.format("Station")})
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2025-03-20T12:00:00Z")
+    repo.commit({"docs/plans/read.md": READS})
+    assert eased(repo, "docs/plans/read.md") == warns
+
+
+def test_a_plan_whose_files_are_there_adds_nothing_more(repo):
+    other = ADDS.format("Station").replace("Modify", "Create")
+    repo.commit({**STATION, "docs/plans/read.md": READS, "docs/plans/other.md": other})
+    assert not eased(repo, "docs/plans/read.md")
+
+
+@pytest.mark.parametrize(("files", "warns"), [({}, True), ({"src/queue/other.py": ""}, False)])
+def test_a_plan_that_starts_a_folder_may_put_any_file_in_it(repo, files, warns):
+    plans = {"use": USES.replace("jobs", "queue/jobs"), "queue": MAKES.replace("jobs", "queue/core")}
+    repo.commit({**APP, **files, **{f"docs/plans/{name}.md": text for name, text in plans.items()}})
+    assert eased(repo, "docs/plans/use.md") == warns
+
+
+def test_a_guide_that_is_read_first_is_no_plan(repo):
+    guide = "# Guide\n\n## Stations\nEdit `src/station.py` with care.\n"
+    repo.commit({**STATION, "AGENTS.md": guide, "docs/plans/read.md": f"# Read\nPrerequisite: `AGENTS.md`\n\n{READS}"})
+    assert not eased(repo, "docs/plans/read.md")
+
+
+def test_a_plan_of_another_tool_may_create_the_file(repo):
+    tasks = "# Tasks\n\n## Phase 1\n\n- [ ] T001 Create `src/jobs.py`\n"
+    repo.commit({**APP, "docs/plans/use.md": USES, "specs/001-jobs/tasks.md": tasks})
+    assert eased(repo, "docs/plans/use.md")
+
+
+@pytest.mark.parametrize(("label", "warns"), [("created", True), ("modified", False)])
+def test_a_summary_that_the_tree_lacks_tells_what_was_created(repo, label, warns):
+    repo.commit(APP)
+    summary = f"---\nkey-files:\n  {label}:\n    - src/jobs.py\n---\n"
+    plan = ".planning/phases/02-use/02-01-PLAN.md"
+    repo.write({plan: USES, ".planning/phases/01-jobs/01-01-SUMMARY.md": summary})
+    assert eased(repo, plan) == warns

@@ -3,13 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from predispatch.assess.makers import parent_maker, spec_maker
 from predispatch.assess.series import Series
-from predispatch.assess.siblings import unordered_maker
 from predispatch.claims.reading import Reading
 from predispatch.core.records import frozen
-from predispatch.core.ruling import Excerpt
-from predispatch.ground.history import removal
 from predispatch.packet.model import Packet
 
 
@@ -42,16 +38,6 @@ class Around:
 
     def shared(self) -> Sequence[Reading]:
         return [self.series.shared(self.centre, passage) for passage in self.centre.context]
-
-    def unordered_maker(self, path: str) -> Excerpt | None:
-        if self.centre.native or removal(self.series.ground, path):
-            return None
-        shelf, source = self.series.shelf, self.centre.source
-        if maker := unordered_maker(shelf, source, path) or parent_maker(shelf, source, path):
-            return maker
-        # Boxes are often left open, so a file of that name elsewhere shows that the task is done.
-        maker = spec_maker(shelf, source, path, self.series.is_finished)
-        return maker if maker and not self.series.ground.named(path.rpartition("/")[2]) else None
 
     def travels_with(self, path: str) -> bool:
         return path in self.series.shelf.files.under(path.rpartition("/")[0])

@@ -1,99 +1,185 @@
-"""Other plans that create a missing file and may come first, though they are no earlier plan of the same series."""
+"""Another plan may make what a ruling finds missing. Unless it is plainly later or is over, that only warns."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 
-from predispatch.assess.shelf import Shelf
-from predispatch.core.errors import InputError
+from predispatch.assess.making import draws_folder, is_same_file, lists_as_created, makes_file, makes_name
+from predispatch.assess.nearby import Paper, papers_near
+from predispatch.assess.series import Series
+from predispatch.assess.siblings import has_landed, open_tasks
+from predispatch.claims.reading import Reading
+from predispatch.core.change import Action, Change
 from predispatch.core.patterns import lazy
-from predispatch.core.ruling import Excerpt
-from predispatch.packet.model import Packet
+from predispatch.core.ruling import Excerpt, Ruling
+from predispatch.ground.evidence import absent_path
+from predispatch.ground.footprint import recording, unrecorded
+from predispatch.ground.history import is_older, removal
+from predispatch.rules.case import Case
 
-_PARENT = lazy(r"\W*+(?:parent(?: plan| design| spec)?|prerequisites?|depends on|builds on)[* ]*+:", re.I)
-_WORD = lazy(r"[\w./-]+")
-_NEW = lazy(r"\W*+(?:create|new)\b(?: files?)?[*: `]++", re.I)
-_MARKED_NEW = lazy(r"\bNEW\b|\((?i:new)\)|# (?i:new)\b|^#++ (?:[\d.]++ )?New (?:files|package|module)")
-_DRAWN = lazy(r"([│├└─|`\s-]*+)([\w.][\w./-]*+)")
-_SPEC = lazy(r"\.kiro/specs/[^/\d][^/]*+/tasks\.md$")
+_OF_FILES = ("path-exists", "command-file")
+_OF_SHAPES = ("call", "name-signature")
+_OF_MEMBERS = ("member", "import", "mock-target", "name-member", *_OF_SHAPES)
+_OF_NAMES = (*_OF_MEMBERS, "name-exists", "command-target", "command-test", "data-keys")
+_OF_TEXT = ("citation-lines", "quoted-text", "name-line")
+# Plans are seldom thrown away, and an old one that differs from the code was mostly carried out in another way.
+_FRESH_DAYS = 7
+_OWNER_LINES = 40  # how far above a member its owner may be named
+_QUOTED = lazy(r"`([^`]++)`")
+_FILE = lazy(r"(?<![\w./-])[\w./-]++")
 
-
-def parent_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
-    """In a plan or design that `source` names as its parent or prerequisite."""
-    # The documents beside a `tasks.md` tell of its own work, which nothing else will do first.
-    own = source.removesuffix("tasks.md") if source.endswith("/tasks.md") else source
-    said = (line for line in _lines(shelf, source) if _PARENT.match(line))
-    names = (word.rstrip(".") for line in said for word in _WORD.findall(line))
-    for name in (each for each in names if each.endswith(".md")):
-        for other in map(posixpath.normpath, (name, posixpath.join(posixpath.dirname(source), name))):
-            if other.startswith((own, "/", "../")):
-                continue
-            lines = _lines(shelf, other)
-            if number := next((number for number, made in _new_files(lines) if made == path), None):
-                return Excerpt(other, number, lines[number - 1])
-    return None
+Making = tuple[Paper, int, str]  # where, and what it does there
 
 
-def spec_maker(shelf: Shelf, source: str, path: str, is_finished: Callable[[Packet], bool]) -> Excerpt | None:
-    """An unfinished task of another Kiro spec, such as "Create ShareMenu component" for `ShareMenu.jsx`.
-
-    For an OpenSpec change, a task of another change.
-    """
-    if not _SPEC.search(source):
-        return _change_maker(shelf, source, path)
-    stem, extension = map(re.escape, posixpath.splitext(posixpath.basename(path)))
-    creates = re.compile(
-        rf"\s*+- \[.\]\*? [\d. ]*+Create (?:the |a )?(?:new )?`?"
-        rf"(?:{re.escape(path)}(?![\w.])|{stem}(?:{extension})?`? (?:component|class|module|hook|service|page)\b)"
-    )
-    for other in shelf.candidates(posixpath.dirname(posixpath.dirname(source))):
-        for number, line in enumerate(_lines(shelf, other) if other != source and _SPEC.search(other) else (), 1):
-            if creates.match(line) and (plan := shelf.plan_if_sound(other)):
-                title = line[line.index("Create") :].strip()
-                if any(title in each.text and not is_finished(each) for each in plan.packets):
-                    return Excerpt(other, number, line)
-    return None
+def makers_of(series: Series, source: str) -> "Makers":
+    with unrecorded():
+        return series.ground.memo((Makers, series, source), lambda: Makers(series, source))
 
 
-def _change_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
-    """A task of another OpenSpec change, archived or not."""
-    root, changes, _ = source.partition("openspec/changes/")
-    if not changes:
-        return None
-    creates = re.compile(rf"\s*+- \[.\] [\d. ]*+Create `{re.escape(path)}`")
-    for other in shelf.candidates(f"{root}openspec/changes"):
-        if other.endswith("/tasks.md") and not source.startswith(other.removesuffix("tasks.md")):
-            for number, line in enumerate(_lines(shelf, other), 1):
-                if creates.match(line):
-                    return Excerpt(other, number, line)
-    return None
+class Makers:
+    """The plans that may come before one."""
 
+    def __init__(self, series: Series, source: str) -> None:
+        self._series = series
+        self._ground = series.ground
+        self._source = source
+        self._tasks: dict[str, list[Reading]] = {}
 
-def _new_files(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Those that a line says to create, and those of a drawn tree that a note or the heading calls new."""
-    fenced, all_new = False, False
-    above: list[tuple[int, str, bool]] = []  # the folders over an entry: indent, path, and whether it is new
-    for number, line in enumerate(lines, 1):
-        if line.lstrip().startswith("```"):
-            fenced, above = not fenced, []
-        elif not fenced and line.startswith("#"):
-            all_new = _MARKED_NEW.search(line) is not None
-        elif not fenced:
-            if (lead := _NEW.match(line)) and (word := _WORD.match(line, lead.end())):
-                yield number, word[0].rstrip(".")
-        elif entry := _DRAWN.match(line):
-            while above and above[-1][0] >= len(entry[1]):
-                above.pop()
-            _, folder, new = above[-1] if above else (0, "", all_new)
-            path, new = posixpath.join(folder, entry[2]), new or _MARKED_NEW.search(line) is not None
-            if path.endswith("/"):
-                above.append((len(entry[1]), path, new))
-            elif new:
-                yield number, path
+    def eased(self, case: Case, ruling: Ruling) -> Ruling:
+        cited = [each.path for each in ruling.evidence if isinstance(each, Excerpt)]
+        # The order of the plan's own tasks, and the code that it shows, are not for another plan to mend.
+        if ruling.rule not in (*_OF_FILES, *_OF_NAMES, *_OF_TEXT) or self._source in cited:
+            return ruling
+        with recording() as asked:
+            makings = self._makings(case, ruling, cited)
+            found = next((each for each in makings if each[0].plan not in cited and self._is_open(case, each[0])), None)
+        if found is None:
+            return ruling
+        paper, line, what = found
+        return replace(
+            ruling,
+            blocking=False,
+            reason=f"{ruling.reason} But `{paper.path}:{line}` {what}, and may be meant to come first.",
+            evidence=(*ruling.evidence, Excerpt(paper.path, line, paper.text.split("\n")[line - 1])),
+            fix=f"Carry out `{paper.plan}` first.",
+            edits=(),
+            footprint=ruling.footprint | asked,
+        )
 
+    def _makings(self, case: Case, ruling: Ruling, cited: list[str]) -> Iterator[Making]:
+        absent = next(filter(None, map(absent_path, ruling.evidence)), None)
+        if absent or ruling.rule in _OF_FILES:
+            yield from self._of_file(absent or ruling.subject, "creates it")
+            yield from self._of_folder(absent or ruling.subject)
+            return
+        name = re.split(r"\.|::", ruling.subject)[-1] if ruling.rule.startswith(("name", "mock")) else ruling.subject
+        name = name.rpartition(" ")[2].removesuffix("()")
+        if ruling.rule in _OF_NAMES and name:
+            yield from self._of_name(ruling, name, cited)
+        homes = cited[:1]
+        if ruling.rule == "name-exists":
+            homes = [each.path for each in case.reading.mentions if each.stance.action or each.line == ruling.line]
+            for path in homes or self._files_like(name):
+                yield from self._of_file(path, f"creates `{path}`, where it may be")
+        for paper in (each for each in self._papers if each.parent):
+            for path in homes:
+                if (line := self._reworks(paper, path)) and self._is_fresh(paper):
+                    yield paper, line, f"changes `{path}` without showing how"
 
-def _lines(shelf: Shelf, path: str) -> list[str]:
-    try:
-        return shelf.source(path).text.split("\n")
-    except InputError:
-        return []
+    def _of_file(self, path: str, what: str) -> Iterator[Making]:
+        ground, name = self._ground, posixpath.basename(path)
+        if not name or ground.exists(path) or removal(ground, path):
+            return
+        word = re.split(r"[._-]|(?<=[a-z])(?=[A-Z])", name.lstrip("._"))[0].lower()
+        # Boxes are often left open, so a file of that name elsewhere shows that a loosely worded task is done.
+        loose = "." in name and not ground.named(name)
+        for paper in (each for each in self._papers if word in each.text.lower()):
+            if paper.is_record:
+                line = lists_as_created(paper.text.split("\n"), path)
+            else:
+                made = self._new_files(paper, loose=loose) if name.partition(".")[0] in paper.text else []
+                line = next((each.line for each in made if is_same_file(each.path, path)), None)
+                line = line or (makes_file(paper.text.split("\n"), path) if loose else None)
+            if line:
+                yield paper, line, what
+
+    def _of_folder(self, path: str) -> Iterator[Making]:
+        """What a folder will hold is not known until the plan that starts it is carried out."""
+        folder = posixpath.dirname(path)
+        if not folder or self._ground.exists(folder) or removal(self._ground, path):
+            return
+        for paper in (each for each in self._papers if posixpath.basename(folder) in each.text):
+            made = (each for each in self._new_files(paper, loose=False) if posixpath.dirname(each.path) == folder)
+            if line := next((each.line for each in made), None) or draws_folder(paper.text.split("\n"), folder):
+                yield paper, line, "creates its folder"
+
+    def _of_name(self, ruling: Ruling, name: str, cited: list[str]) -> Iterator[Making]:
+        # Another type or module may have a member of the same name.
+        owners = {*cited[:1], *_QUOTED.findall(ruling.reason)[:1]} - {name} if ruling.rule in _OF_MEMBERS else set()
+        now = self._ground.text(cited[0]) if cited and self._ground.is_file(cited[0]) else ""
+        for paper in (each for each in self._papers if name in each.text):
+            lines = paper.text.split("\n")
+            numbers = makes_name(lines, name)
+            if paper.is_record:
+                numbers = (at for at, line in enumerate(lines, 1) if re.search(rf"`[\w.]*?\b{re.escape(name)}\b", line))
+            for at in numbers:
+                above = "\n".join(lines[max(0, at - _OWNER_LINES) : at])
+                if lines[at - 1].strip() in now or (owners and not any(each in above for each in owners)):
+                    continue
+                if self._is_fresh(paper) or (ruling.rule == "name-exists" and self._has_landed(paper) is False):
+                    yield paper, at, "changes it" if ruling.rule in _OF_SHAPES else "adds it"
+                break
+
+    def _files_like(self, name: str) -> list[str]:
+        """The files that the plan speaks of and that begin as a name does: `tide_tables.py` for `tide_at`."""
+        first = name.lstrip("_").partition("_")[0]
+        words = dict.fromkeys(word.rstrip(".") for word in _FILE.findall(self._series.shelf.source(self._source).text))
+        return [
+            each for each in words if "." in each and posixpath.basename(each).startswith((f"{first}_", f"{first}."))
+        ]
+
+    def _reworks(self, paper: Paper, path: str) -> int | None:
+        """Where a plan speaks of a file, or of it as a module, if it shows no code for it."""
+        tail = "/".join(path.split("/")[-2:])
+        module = posixpath.splitext(tail)[0].replace("/", ".") if "/" in tail else tail
+        lines = enumerate(paper.text.split("\n"), 1)
+        line = next((at for at, text in lines if f"{tail}`" in text or f"{module}`" in text), None)
+        shown = line and any(each.path == path and each.snippets for each in self._changes(paper.plan))
+        return None if shown or paper.path != paper.plan else line
+
+    def _is_open(self, case: Case, paper: Paper) -> bool:
+        # A record that the tree lacks tells of work that the tree lacks too.
+        if paper.is_record and not self._ground.is_file(paper.path):
+            return True
+        if (landed := self._has_landed(paper)) is not None:
+            return not landed
+        # It leaves no trace to go by. Among earlier plans, those that came after it can still show that it is over.
+        series = self._series
+        laid = {each.packet.source for each in series.start(case.packet)[1]}
+        return paper.plan in laid or paper.plan not in series.shelf.earlier(series.shelf.plan(self._source))
+
+    def _is_fresh(self, paper: Paper) -> bool:
+        return not is_older(self._ground, paper.path, _FRESH_DAYS)
+
+    def _has_landed(self, paper: Paper) -> bool | None:
+        return has_landed(self._open_tasks(paper.plan), self._ground)
+
+    def _new_files(self, paper: Paper, *, loose: bool) -> Iterator[Change]:
+        for each in self._changes(paper.path):
+            written = loose and each.action is Action.WRITE and each.certain
+            if (written or each.action in (Action.CREATE, Action.MOVE)) and not self._ground.exists(each.path):
+                yield each
+
+    def _changes(self, path: str) -> Iterator[Change]:
+        return (change for each in self._open_tasks(path) for change in each.changes)
+
+    def _open_tasks(self, path: str) -> list[Reading]:
+        if path not in self._tasks:
+            self._tasks[path] = open_tasks(self._series.shelf, path, self._ground, self._series.is_finished)
+        return self._tasks[path]
+
+    @cached_property
+    def _papers(self) -> list[Paper]:
+        return papers_near(self._series.shelf, self._source)

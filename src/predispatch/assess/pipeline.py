@@ -93,6 +93,14 @@ class Pipeline:
 
         return excused(self.series.shelf.plan(packet.source), ruling)
 
+    def _eased(self, case: Case, ruling: Ruling) -> Ruling:
+        # A native packet states what it requires.
+        if case.packet.native or not ruling.blocking or ruling.status is not Status.VIOLATED:
+            return ruling
+        from predispatch.assess.makers import makers_of
+
+        return makers_of(self.series, case.packet.source).eased(case, ruling)
+
     def _landed(self, case: Case) -> list[Ruling]:
         if case.packet not in self._landings:
             self._landings[case.packet] = self._apply([already_landed.RULE], case)
@@ -113,7 +121,7 @@ class Pipeline:
         return Case(reading, self.series.start(packet)[0], reading.ground, around, self.settings, self.policy.run)
 
     def _run(self, case: Case) -> list[Ruling]:
-        rulings = [ruling for group in GROUPS for ruling in self.by_group(case, group)]
+        rulings = [self._eased(case, ruling) for group in GROUPS for ruling in self.by_group(case, group)]
         return rulings if any_checked(rulings) else [*rulings, *self._apply(LAST_RESORTS, case)]
 
     def _apply(self, rules: Iterable[Rule], case: Case) -> list[Ruling]:

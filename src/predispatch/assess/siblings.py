@@ -4,16 +4,12 @@ People rarely tick boxes, so the tree has to say. A series is worked through in 
 plan in hand, and ends where the work is found to have landed.
 """
 
-import posixpath
-import re
 from collections.abc import Callable
 
 from predispatch.assess.shelf import Shelf
 from predispatch.claims.bearings import Bearings
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
-from predispatch.core.errors import InputError
-from predispatch.core.ruling import Excerpt
 from predispatch.ground.history import removal
 from predispatch.ground.view import Ground
 from predispatch.packet.model import Packet, Plan
@@ -28,12 +24,10 @@ def pending_tasks(shelf: Shelf, plan: Plan, ground: Ground, is_finished: Callabl
     pending: list[Reading] = []
     quiet, landed_seen = 0, False
     for path in reversed(shelf.earlier(plan)[-_FURTHEST:]):
-        sibling = shelf.plan_if_sound(path)
-        if sibling is None:
+        if shelf.plan_if_sound(path) is None:
             continue
-        bearings = Bearings(sibling.source, sibling.text)
-        tasks = [Reading(each, each.blocks, ground, bearings) for each in sibling.packets if not is_finished(each)]
-        landed = _has_landed(tasks, ground) if tasks else True
+        tasks = open_tasks(shelf, path, ground, is_finished)
+        landed = has_landed(tasks, ground)
         # A plan that only edits leaves no trace to go by, and counts as pending unless a later one has landed.
         if landed is False or (landed is None and not landed_seen):
             pending = tasks + pending
@@ -43,30 +37,21 @@ def pending_tasks(shelf: Shelf, plan: Plan, ground: Ground, is_finished: Callabl
     return pending
 
 
-def _has_landed(tasks: list[Reading], ground: Ground) -> bool | None:
+def open_tasks(shelf: Shelf, path: str, ground: Ground, is_finished: Callable[[Packet], bool]) -> list[Reading]:
+    plan = shelf.plan_if_sound(path)
+    if plan is None:
+        return []
+    bearings = Bearings(plan.source, plan.text)
+    return [Reading(each, each.blocks, ground, bearings) for each in plan.packets if not is_finished(each)]
+
+
+def has_landed(tasks: list[Reading], ground: Ground) -> bool | None:
+    """Whether their new files are mostly there. None if they make none."""
+    if not tasks:
+        return True
     changes = [change for each in tasks for change in each.changes]
     created = {each.path for each in changes if each.action in (Action.CREATE, Action.MOVE) and not each.folder}
     made = {each.path for each in changes if each.action is Action.WRITE and each.certain} | created
     absent = {path for path in made if not ground.exists(path) and removal(ground, path) is None}
     there = created - absent
     return len(there) > len(absent) if there or absent else None
-
-
-def unordered_maker(shelf: Shelf, source: str, path: str) -> Excerpt | None:
-    """`phase-2-api.md` may come before `2025-03-01-ui.md` or after it: the names of two series give no order."""
-    folder, creates = posixpath.dirname(source), re.compile(rf"\W*+create\W++{re.escape(path)}\b", re.I)
-    for other in shelf.candidates(folder) if "plans" in folder else ():
-        if posixpath.dirname(other) != folder or _series_of(other) == _series_of(source):
-            continue
-        try:
-            text = shelf.source(other).text
-        except InputError:
-            continue
-        for number, line in enumerate(text.split("\n") if path in text else (), 1):
-            if creates.match(line):
-                return Excerpt(other, number, line)
-    return None
-
-
-def _series_of(path: str) -> str:
-    return re.split(r"\d", posixpath.basename(path), maxsplit=1)[0]

@@ -37,5 +37,12 @@ def absence(path: str) -> Output:
     return Output(_listing(path), "")
 
 
+def absent_path(evidence: Evidence) -> str | None:
+    """The path, if the evidence is of its `absence`."""
+    if isinstance(evidence, Output) and not evidence.output and evidence.command.startswith("git ls-files -- "):
+        return shlex.split(evidence.command)[-1]
+    return None
+
+
 def _listing(path: str) -> str:
     return f"git ls-files -- {shlex.quote(path or '.')}"

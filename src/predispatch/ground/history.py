@@ -69,6 +69,19 @@ def _renames(base: Ground, commit: str) -> dict[str, str]:
     return base.memo(("renames", commit), compare)
 
 
+def is_older(ground: Ground, path: str, days: int) -> bool:
+    """Whether a file was there already so many days before the ground's commit."""
+    base, repository = ground.base, ground.tree.repository
+
+    def commit_then() -> str:
+        made = int(repository.git("log", "-1", "--no-show-signature", "--format=%ct", str(base.commit), "--"))
+        before = f"--min-age={max(made - days * 86400, 1)}"
+        return repository.git("rev-list", "-1", "--first-parent", before, str(base.commit), "--", check=False).decode()
+
+    then = base.memo(("commit before", days), commit_then).strip() if base.commit and base.is_file(path) else ""
+    return bool(then) and repository.size(f"{then}:{path}") is not None
+
+
 def describe_commit(ground: Ground, revision: str) -> str | None:
     """A commit's short id and subject, or None if the repository has no such commit."""
     record("commit", revision)

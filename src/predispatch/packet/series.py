@@ -61,6 +61,13 @@ def earlier_folders(source: Source) -> list[str]:
     )
 
 
+def is_later(path: str, other: str) -> bool:
+    """Whether dates or numbers plainly put one plan after another, where their paths first differ."""
+    parts = zip(path.split("/"), other.split("/"), strict=False)
+    own, theirs = next((pair for pair in parts if pair[0] != pair[1]), ("", ""))
+    return _comes_before(theirs, own) and not _comes_before(own, theirs)
+
+
 def _comes_before(other: str, own: str) -> bool:
     other_day, own_day = _DATE.search(other), _DATE.search(own)
     if other == own or bool(other_day) != bool(own_day):

@@ -9,7 +9,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Change
 from predispatch.core.claim import Claim
 from predispatch.core.records import frozen
-from predispatch.core.ruling import Excerpt, Ruling
+from predispatch.core.ruling import Ruling
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import unrecorded
 from predispatch.ground.view import Ground
@@ -42,9 +42,6 @@ class Neighbours(Protocol):
 
     def shared(self) -> Sequence[Reading]:
         """The preamble and the notes that its worker gets with it."""
-
-    def unordered_maker(self, path: str) -> Excerpt | None:
-        """Where another plan creates a path: one that its own names as a parent, or that is in no order with it."""
 
     def travels_with(self, path: str) -> bool:
         """Whether a file is where the plan was read from, which may be newer than the ground."""

@@ -133,8 +133,7 @@ def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...], *, mis
     counted_on = readings is site.readings
     if missing.owner is None:
         shared = site.case.neighbours.shared() if counted_on else ()
-        promised = promised_file((*readings, *shared), missing.path, edited=counted_on)
-        return promised or (site.case.neighbours.unordered_maker(missing.path) if counted_on else None)
+        return promised_file((*readings, *shared), missing.path, edited=counted_on)
     title = "" if isinstance(missing.owner, Module) else missing.owner.symbols[-1].definition.name
     paths = _homes(site, missing.owner)
     return promise_of(site, readings, missing.name, paths, title) or (

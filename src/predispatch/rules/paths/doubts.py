@@ -20,10 +20,6 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
         return "a `.local` file is kept on each machine"
     if not case.packet.native and _travels_with_plan(case, path, written):
         return "it is with the plan. Commit them together, or a worker's checkout will lack it"
-    maker = case.neighbours.unordered_maker(path)
-    # An OpenSpec change excuses the file only while the tree has not caught up with that change.
-    if maker and not ("openspec/changes/" in maker.path and _is_tracked_task_list(case, maker.path)):
-        return f"`{maker.path}` creates it, and may be meant to come first"
     for folder in parents(path):
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
         if folder and made and not case.tree.exists(folder):
@@ -38,10 +34,6 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
     if homeless and not case.packet.native and (library := _library(case, written)):
         return f"it may be a file of the library `{library}`"
     return None
-
-
-def _is_tracked_task_list(case: Case, path: str) -> bool:
-    return path.endswith("/tasks.md") and case.tree.is_file(path)
 
 
 def _made_in_passing(case: Case, path: str) -> str | None:
