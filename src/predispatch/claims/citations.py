@@ -1,21 +1,27 @@
 """Line numbers that a packet cites: `path:12-40`, or "around line 80" of a file named earlier."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
+from predispatch.claims.file_names import has_file_name
+from predispatch.claims.kinds import CitationClaim
 from predispatch.claims.mentions import Mention, files_in
-from predispatch.claims.path_tokens import RANGES, Lines, parse_ranges
+from predispatch.claims.path_tokens import RANGES, Lines, parse_ranges, spell_ranges
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
-from predispatch.core.change import Action
+from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
+from predispatch.core.secrets import mask
 from predispatch.packet.block import Shape
 
 _IN_WORDS = lazy(
     rf"(?<![\w-])(?:[Ll]ines? (?=[~\d])|(?=~?L\d{{2}}))({RANGES}(?: (?:to|through) \d{{1,7}})?)(?![\w%]|\.\d)"
 )
 _RUNS = (" via ", " runs ", " running ", " calls ", " calling ", " invokes ")
+_OPENING_COMMENT = lazy(r"(?:[ \t]*+(?:#|//) [^\n]{0,200}+\n){1,2}")
+_FILE_NAME = lazy(r"[\w.-]{1,200}+")
 _OF_FILE = lazy(r"\)? (?:of|in) (?:the )?")
 
 
@@ -56,6 +62,19 @@ def find_citations(reading: Reading) -> Iterator[Citation]:
                 sentence.block.shape is not Shape.PARAGRAPH or bool(sentence.block.tags)
             )
             recent = named[0] if len({each.path for each in named}) == 1 and not in_list else None
+
+
+def find_comment_citations(reading: Reading) -> Iterator[tuple[Snippet, CitationClaim]]:
+    """A code block may open with a comment that says where it goes. One that cites twice is about several places."""
+    for snippet in reading.snippets:
+        comment = _OPENING_COMMENT.match(snippet.text) if snippet.path and snippet.role is not Role.EXAMPLE else None
+        if comment and (match := _IN_WORDS.search(comment[0])) and len(_IN_WORDS.findall(snippet.text)) == 1:
+            name = posixpath.basename(snippet.path or "")
+            if all(each.endswith(name) for each in _FILE_NAME.findall(comment[0]) if has_file_name(each)):
+                first, last = parse_ranges(match[1])[0]
+                subject, quote = f"{snippet.path}:{spell_ranges(((first, last),))}", mask(" ".join(comment[0].split()))
+                line = snippet.line + comment[0].count("\n", 0, match.start())
+                yield snippet, CitationClaim(subject=subject, line=line, quote=quote, first=first, last=last)
 
 
 def _is_only_run(file: Mention) -> bool:

@@ -25,7 +25,7 @@ _REPLACES = lazy(r"(?:^|[,:] )(?:replace|change)(?: the (?:line|text|string|comm
 _LINE = lazy(r"\b(?:find|after|before|below|above|remove|delete) the (?:existing )?(?:line|comment)$")
 _THEN = lazy(r"^(?:(?:replace|change|update)(?: it| that| them)? )?(?:with|to|after|new|by)\b")
 _NEW_SIDE = lazy(r"^[ \t]*(?:#|//)[ \t]*(?:after|new|with|to|replace with)\b[^\n]{0,30}$", re.I | re.M)
-_LOOSELY = lazy(r"rough|approx|simplif|abridg|similar|like")
+_LOOSELY = lazy(r"rough|approx|simplif|abridg|similar|like|\b(?:may|might) be able\b")
 
 
 def find_quotes(reading: Reading) -> Iterator[QuoteClaim]:

@@ -67,6 +67,15 @@ def misplaced(ground: Ground, path: str) -> str | None:
     return laid_out_otherwise(ground, path) or (same[0] if len(same) == 1 else None)
 
 
+def one_folder_off(ground: Ground, path: str) -> str | None:
+    """The only file of that name, if the path is its path with one folder put in or left out."""
+    same = _namesakes(ground, path)
+    if len(same) != 1:
+        return None
+    short, long = sorted((path.split("/"), same[0].split("/")), key=len)
+    return same[0] if len(short) > 1 and any(long[:at] + long[at + 1 :] == short for at in range(len(long))) else None
+
+
 def _namesakes(ground: Ground, path: str) -> list[str]:
     same = ground.named(posixpath.basename(path)) if is_source(path) and _stem(path) not in _COMMON_STEMS else []
     return [each for each in same if is_test(each) == is_test(path)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from predispatch.claims.file_names import is_test
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
@@ -11,6 +12,7 @@ from predispatch.ground.evidence import absence
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
 from predispatch.rules.paths.doubts import doubt_about
+from predispatch.rules.paths.harm import may_do_no_harm
 from predispatch.rules.paths.likely import from_history, likely_path
 from predispatch.rules.paths.mentioned import earlier_changes, promise, respelled, who
 
@@ -40,7 +42,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
             claim, reason, promise(announced), fix="Say in this task that it creates the file.", blocking=False
         )
     likely = likely_path(case.before, path)
-    if not firm and not (likely and likely.clear and "/" in path):
+    if not firm and not ("/" in path and ((likely and likely.clear) or _gets_a_part(case, path))):
         return unverifiable(claim, f"`{path}` is not in the tree, but it may not be a file of this repository.")
     # A bare name that is only cited, and is like no file here, may be a library's.
     foreign = likely is None and "/" not in path and not needed and _only_cited(mentions)
@@ -55,7 +57,7 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         if likely and likely.path
         else fix,
         edits=respelled(mentions, likely.path) if likely and likely.path and likely.clear else (),
-        blocking=firm and not harmless and not foreign,
+        blocking=firm and not harmless and not foreign and not may_do_no_harm(case, mentions, likely),
     )
 
 
@@ -91,6 +93,12 @@ def _after_earlier_work(
 def _uses(mentions: list[Mention]) -> bool:
     """Deleting what is already deleted does no harm."""
     return not mentions or any(each.stance.action is not Action.DELETE for each in mentions)
+
+
+def _gets_a_part(case: Case, path: str) -> bool:
+    """The first tests of a new file come with their imports."""
+    shown = next((each for each in case.reading.snippets if each.path == path), None)
+    return shown is not None and is_test(path) and not any(each in shown.text for each in ("import", "require", "use "))
 
 
 def _only_cited(mentions: list[Mention]) -> bool:

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from predispatch.claims.kinds import PathClaim
 from predispatch.claims.mentions import Mention
-from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.tree import Kind
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.likely import from_history, laid_out_otherwise, misplaced
+from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.likely import from_history, laid_out_otherwise, likely_path, misplaced, one_folder_off
 from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, respelled, who
 from predispatch.rules.paths.missing import missing
 from predispatch.rules.paths.presumption import anchored, firm, presumption
+from predispatch.rules.paths.taken_for_granted import may_be_new, sign_of
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -45,7 +46,7 @@ def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
         return unreachable
     if presumed:
         return missing(case, claim, path, mentions, firm(case, presumed))
-    return _only_mentioned(case, claim, mention) if belongs and not mention.stance.forbidden else None
+    return _only_mentioned(case, claim, mentions) if belongs and not mention.stance.forbidden else None
 
 
 def _present(case: Case, claim: PathClaim, path: str, others: tuple[str, ...] = ()) -> Ruling | None:
@@ -70,30 +71,56 @@ def _written(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ruling:
     path = mentions[0].path
     history = from_history(case.before, path)
     if history is None or history.path is None:
-        if twin := laid_out_otherwise(case.before, path):
+        if twin := laid_out_otherwise(case.before, path) or _one_folder_off(case, mentions):
             reason = f"`{path}` does not exist, so the worker would make a second file beside `{twin}`."
             fix = f"Write `{twin}`, or say that this task creates the file."
             return violated(claim, reason, presence(case.before, twin), fix=fix, blocking=False)
-        return held(claim, f"`{path}` is not there yet, and this task makes it.", absence(path))
+        made = f"`{path}` is not there yet, and this task makes it."
+        return _taken_for_granted(case, mentions) or held(claim, made, absence(path))
     return violated(
         claim,
         f"`{path}` does not exist, so the worker would make a new file. {history.story}",
         *history.evidence,
         fix=f"Write `{history.path}`.",
         edits=respelled(mentions, history.path),
-        blocking=any(each.stance.listed and each.stance.action is Action.WRITE for each in mentions),
+        blocking=case.packet.native and any(each.stance.listed and each.stance.action for each in mentions),
     )
 
 
-def _only_mentioned(case: Case, claim: PathClaim, mention: Mention) -> Ruling:
+def _only_mentioned(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ruling:
+    mention = mentions[0]
     history = from_history(case.before, mention.path)
     if history and history.path:
         reason = f"`{mention.path}` does not exist. {history.story}"
         return violated(claim, reason, *history.evidence, fix=f"Write `{history.path}`.", blocking=False)
-    if not case.after.exists(mention.path) and (twin := misplaced(case.after, mention.path)):
+    if twin := misplaced(case.after, mention.path) or _one_folder_off(case, mentions):
         reason, fix = f"`{mention.path}` does not exist, but `{twin}` does.", f"Write `{twin}`, if that is the one."
         return violated(claim, reason, presence(case.after, twin), fix=fix, blocking=False)
-    return unverifiable(claim, f"`{mention.path}` is not in the tree, but the packet does not say that it should be.")
+    unsaid = f"`{mention.path}` is not in the tree, but the packet does not say that it should be."
+    return _taken_for_granted(case, mentions) or unverifiable(claim, unsaid)
+
+
+def _one_folder_off(case: Case, mentions: list[Mention]) -> str | None:
+    twin = one_folder_off(case.before, mentions[0].path)
+    # A plan that names both files means two.
+    named = twin and case.reading.bearings.names(twin)
+    return twin if twin and not named and not may_be_new(case, mentions) else None
+
+
+def _taken_for_granted(case: Case, mentions: list[Mention]) -> Ruling | None:
+    mention, path, sign = mentions[0], mentions[0].path, sign_of(case, mentions)
+    if sign is None or other_repository(case):
+        return None
+    likely = likely_path(case.before, path)
+    meant = f"Write `{likely.path}`, if that is the one." if likely and likely.path else "Name the file that is meant."
+    return violated(
+        claim_of(mention),
+        f"`{mention.token.text}` does not exist, but {sign}. {likely.story if likely else ''}".rstrip(),
+        *(likely.evidence if likely else ()),
+        absence(path),
+        fix=f"{meant} If it is new, say that this task creates it.",
+        blocking=False,
+    )
 
 
 RULE = Rule("path-exists", "A path that the packet presumes is there.", check, (PathClaim,))

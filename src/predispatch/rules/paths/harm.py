@@ -1,0 +1,60 @@
+"""When a file is surely missing, but the worker may get on without it."""
+
+import posixpath
+
+from predispatch.claims import cues
+from predispatch.claims.file_names import is_source
+from predispatch.claims.mentions import Mention
+from predispatch.claims.sentences import plain
+from predispatch.core.change import Action, Role
+from predispatch.core.patterns import lazy
+from predispatch.rules.case import Case
+from predispatch.rules.paths.likely import Likely
+
+_BACKGROUND = lazy(r"\b(?:references?|related|see also|further reading|background|resources|links|sources)\W*$")
+_ORDERS_READING = lazy(r"\b(?:read|reading|study|follow|review|consult)\b")
+_WRITES = lazy(r"\b(?:write|create)\b")
+_FILE_LINE = lazy(r"file ?:$")
+
+
+def may_do_no_harm(case: Case, mentions: list[Mention], likely: Likely | None) -> bool:
+    if case.packet.native or not mentions:
+        return False
+    if not any(each.stance.action or each.token.attached for each in mentions):
+        return all(map(_is_background, mentions)) or _is_drawn(case, mentions[0].path)
+    return _is_written_out(case, mentions) or (
+        all(map(_is_edited_by_title, mentions)) and not _has_moved(mentions[0].path, likely)
+    )
+
+
+def _is_background(mention: Mention) -> bool:
+    """A reference, or a document that nobody is told to read."""
+    block = mention.sentence.block
+    labels = cues.labels_over(block)
+    before = cues.around(mention.sentence, mention.token.start, mention.token.end)[0]
+    if any(map(_ORDERS_READING.search, (before, *labels))) or any("read" in each for each in block.tags):
+        return False
+    return not is_source(mention.path) or any(map(_BACKGROUND.search, labels))
+
+
+def _is_drawn(case: Case, path: str) -> bool:
+    """A tree of files may show what the plan is to make."""
+    return f"── {posixpath.basename(path)}" in case.reading.bearings.text
+
+
+def _is_written_out(case: Case, mentions: list[Mention]) -> bool:
+    """A list says "modify", but a step says "write", and shows the code."""
+    steps = [each.line for each in mentions if not each.stance.listed and _WRITES.search(plain(each.sentence.masked))]
+    shown = (each for each in case.reading.snippets if each.path == mentions[0].path and each.role is Role.NEW)
+    first = next(shown, None)
+    return first is not None and any(0 < first.line - line <= 3 for line in steps) and "import" in first.text
+
+
+def _is_edited_by_title(mention: Mention) -> bool:
+    """Only a heading makes an edit of "File: path", and "Update profile endpoint" may name a new thing."""
+    before, after = cues.around(mention.sentence, mention.token.start, mention.token.end)
+    return mention.stance.action is Action.EDIT and not after and _FILE_LINE.match(cues.unnumbered(before)) is not None
+
+
+def _has_moved(path: str, likely: Likely | None) -> bool:
+    return bool(likely and likely.path and posixpath.basename(likely.path) == posixpath.basename(path))

@@ -1,0 +1,127 @@
+"""Signs that a plan takes a missing file to be there, although no verb or label says so. They only ever warn."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from predispatch.claims import cues
+from predispatch.claims.file_names import has_file_name, is_source, is_test
+from predispatch.claims.locate import is_package
+from predispatch.claims.mentions import Mention, files_in
+from predispatch.claims.sentences import plain_text
+from predispatch.core.change import Action, Role
+from predispatch.core.claim import Intent
+from predispatch.core.patterns import lazy
+from predispatch.ground.tree import parents
+from predispatch.packet.block import Shape
+from predispatch.rules.case import Case
+
+_NEW = lazy(r"\b(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+)\b|── |🆕", re.I)
+_MARKED_NEW = lazy(r"[*_ ]*+[(\[|:—–-][*_ ]*+(?:a )?(?:new|create)\b")
+_MAKES = lazy(r"\b(?:write|implement|define|build|generate|set up|add)\b")
+_EDITS = r"(?:update|modify|extend|remove|fix|replace|refactor|change|switch|migrate|adjust|drop)"
+_EDITED = lazy(rf"[ (|:—–-]*[(|:—–-] ?{_EDITS} (?!\w+ (?:endpoint|command|handler|tool)\b)")
+_ITS_EXISTING = lazy(
+    r"[ (|:—–-]*[(|:—–-] ?(?:(?:add|append)(?: [\w¤]+){0,3} to|verify|run|keep|adapt|ensure|check)"
+    r" (?:that )?(?:the |all )?existing\b"
+)
+_ADDS_TO = lazy(r"\b(?:(?:append|insert)(?: [\w¤-]+){0,5}|add(?: th(?:is|ese)| the following)?(?: \w+)?) (?:in)?to$")
+_ELIDED = lazy(
+    r"^[ \t]*+(?:#|//|/\*|\{/\*) *+(?:(?:\.\.\.|…) *+\(?(?:keep |all )?(?:existing|rest of (?:the )?(?:file|existing))"
+    r"|existing [\w ]{1,40}(?:\.\.\.|…)|(?:add|append|insert) (?:to|after|before|in) (?:the )?existing)",
+    re.I | re.M,
+)
+_CHANGED = lazy(r"\W*+(?:(?:key )?files? (?:to )?(?:changed?|modified|updated)|(?:changed|modified|updated) files)\W*")
+_READING = lazy(
+    r"\b(?:to read|read (?:first|these|before)|to (?:study|understand|know)|context files|existing (?:code|files)"
+    r"|current (?:state|code|implementation|architecture)|(?:relevant|related|reference) (?:code|files)"
+    r"|code (?:references|pointers))\b"
+)
+_EDITING_TITLE = lazy(r"(?:update|modify|fix|extend)\b")
+
+
+def sign_of(case: Case, mentions: list[Mention]) -> str | None:
+    """Words that end "The file does not exist, but ..."."""
+    first = mentions[0]
+    if first.folder or not has_file_name(first.path) or first.stance.forbidden:
+        return None
+    sign = next(_signs(case, first), None)
+    return sign if sign and not may_be_new(case, mentions) else None
+
+
+def may_be_new(case: Case, mentions: list[Mention]) -> bool:
+    """Whether any line of the plan that has the file's name speaks of making one, or doubts it."""
+    name = posixpath.basename(mentions[0].path)
+    if any(cues.hedged(*_around(each)) or any(map(_NEW.search, _labels(each))) for each in mentions):
+        return True
+    lines = (line for line in case.reading.bearings.text.split("\n") if name in line)
+    return any(_NEW.search(line[max(line.find(name) - 160, 0) :][:260].replace(name, "")) for line in lines)
+
+
+def _signs(case: Case, mention: Mention) -> Iterator[str]:
+    path = mention.path
+    before, after = _around(mention)
+    opens = mention.stance.listed or (mention.sentence.first and not cues.unnumbered(before))
+    written = mention.stance.action is Action.WRITE
+    if _ITS_EXISTING.match(after):
+        yield "the task speaks of what is in it already"
+    if opens and _EDITED.match(after):
+        yield "the task describes an edit to it"
+    if written and is_source(path) and _ADDS_TO.search(before):
+        yield "the task adds to it"
+    shown = next((each for each in case.reading.snippets if each.path == path and each.role is Role.NEW), None)
+    if shown and _ELIDED.search(shown.text):
+        yield "the task's code leaves out what is in it already"
+    if package := _lost_package(case, path):
+        yield f"neither does the package `{package}/`, and nothing makes that"
+    if mention.sentence.block.shape in (Shape.ITEM, Shape.ROW):
+        yield from _signs_in_list(case, mention, opens)
+
+
+def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
+    block, labels = mention.sentence.block, _labels(mention)
+    others = [
+        each
+        for each in files_in(case.reading.mentions)
+        if each.path != mention.path
+        and (other := each.sentence.block).shape is block.shape
+        and (other.leads, other.headings, other.tags) == (block.leads, block.headings, block.tags)
+    ]
+    there = sum(case.before.is_file(each.path) for each in others)
+    if opens and any(map(_CHANGED.fullmatch, labels)):
+        if any(each.stance.intent is Intent.CREATED or _MARKED_NEW.match(_around(each)[1]) for each in others):
+            yield "it is listed as changed, and the list marks the files that are new"
+        elif there * 2 >= len(others) > 0:
+            yield "it is listed as changed, among files that exist"
+    if not is_source(mention.path) or "/" not in mention.path or _MAKES.search(_around(mention)[0]):
+        return
+    if not mention.stance.action and there and any(map(_READING.search, labels)):
+        yield "it is listed to be read, among files that exist"
+    if opens and not is_test(mention.path) and block.headings and cues.unnumbered(labels[0]).startswith("file"):
+        title = cues.unnumbered(plain_text(block.headings[0]))
+        yield from ["it is listed under a heading that orders an edit"] if _EDITING_TITLE.match(title) else ()
+
+
+def _lost_package(case: Case, path: str) -> str | None:
+    """A missing folder of the path, in a place where every folder is a package."""
+    folder = next((each for each in parents(path) if each and _is_first_missing(case, each)), None)
+    if folder is None or not is_source(path) or is_package(case.after, folder):
+        return None
+    home = posixpath.dirname(folder)
+    beside = [f"{home}/{each[:-1]}" for each in case.tree.children(home) if each.endswith("/")]
+    # A plan that names several of its files, or its manifest, is building it.
+    inside = [each for each in case.reading.bearings.words if each.startswith(f"{folder}/") and has_file_name(each)]
+    built = len(inside) > 2 or not all(map(is_source, inside))
+    return folder if len(beside) > 1 and not built and all(is_package(case.tree, each) for each in beside) else None
+
+
+def _is_first_missing(case: Case, folder: str) -> bool:
+    return "/" in folder and not case.before.exists(folder) and case.tree.is_folder(posixpath.dirname(folder))
+
+
+def _around(mention: Mention) -> tuple[str, str]:
+    return cues.around(mention.sentence, mention.token.start, mention.token.end)
+
+
+def _labels(mention: Mention) -> list[str]:
+    return cues.labels_over(mention.sentence.block) or [""]
