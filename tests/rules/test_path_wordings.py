@@ -66,6 +66,18 @@ MAY_MAKE = [
     "## Files to Modify\n- `{}` (new component)",
 ]
 
+# Those of INSIDE that nothing ties to this tree.
+UNTIED = {
+    "In the `get_page` function, add a retry.",
+    "- [ ] Modify the get_page method to retry",
+    "- [ ] Update get_page to retry",
+    "- [ ] Use existing `get_page` logic",
+    "Locate the `fetch_pages` function.",
+    "Read the limit from `Settings.max_pages`.",
+    "- [ ] Update PageFetcher to retry",
+    "- [ ] Leverage the existing PageFetcher",
+    "Use the `load_all()` method of `Store`.",
+}
 INSIDE = {
     "name-exists get_page": [
         "In `get_page()`, add a retry.",
@@ -166,7 +178,7 @@ def test_what_may_be_new_or_elsewhere_raises_nothing(project, text):
 @pytest.mark.parametrize(("expected", "text"), [(key, text) for key, texts in INSIDE.items() for text in texts])
 def test_work_on_a_name_presumes_it(project, expected, text):
     found = plan(project, text)
-    assert f"blocks {expected}" in alarms(found), listing(found)
+    assert f"{'warns' if text in UNTIED else 'blocks'} {expected}" in alarms(found), listing(found)
 
 
 @pytest.mark.parametrize(

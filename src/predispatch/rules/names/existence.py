@@ -13,10 +13,11 @@ from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.lines import declares, is_comment, may_define
-from predispatch.rules.names.presumption import is_firm, is_harmless
+from predispatch.rules.names.presumption import is_firm, is_harmless, is_sure
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import (
     SLIP,
+    TYPO,
     likely,
     not_there,
     path_said,
@@ -92,7 +93,8 @@ def _missing(
     short = name.lower().removeprefix(posixpath.basename(posixpath.dirname(path or "")).lower())
     qualified = short != name.lower() and any(each.lower() == short for each in choices)
     harmless = named is not None and not case.packet.native and (qualified or is_harmless(named, likely(name, choices)))
-    return not_there(claim, name, reason, searched, choices, blocking=not harmless)
+    sure = named is None or is_sure(case, named, path is not None, likely(name, choices, TYPO) is not None)
+    return not_there(claim, name, reason, searched, choices, blocking=sure and not harmless)
 
 
 def _in_other_file(case: Case, claim: Claim, reason: str, path: str, named: Named | None, hit: Excerpt) -> Ruling:

@@ -9,7 +9,7 @@ from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.mentions import Named, is_distinct, makes
 from predispatch.claims.names.use import PRESUMING, Use
 from predispatch.core.claim import Intent
-from predispatch.core.ruling import Ruling
+from predispatch.core.ruling import Ruling, Status
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.stated import (
@@ -18,19 +18,36 @@ from predispatch.rules.names.stated import (
     path_said,
     strongest_first,
 )
+from predispatch.rules.names.suspects import shown_suspects, suspect
 
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(NameClaim):
         if claim.intent not in (Intent.CREATED, Intent.ABSENT) and claim.subject.isidentifier():
             yield rule_on_name(case, claim, claim.subject, claim.path)
+    wrong: set[str] = set()
+    # A name that is not found plainly wrong gets a second, looser look, which takes the place of its first ruling.
+    for named, ruling in _stated(case):
+        if ruling.status is not Status.VIOLATED and named.name not in wrong:
+            ruling = suspect(case, named) or ruling
+        if ruling.status is Status.VIOLATED:
+            wrong.add(named.name)
+        yield ruling
+    for named in about_the_tree(case):
+        if named.name not in wrong and not _presumes(named) and (found := suspect(case, named)):
+            wrong.add(named.name)
+            yield found
+    yield from shown_suspects(case, wrong)
+
+
+def _stated(case: Case) -> Iterator[tuple[Named, Ruling]]:
     seen = set()
     for named in strongest_first(filter(_presumes, about_the_tree(case))):
         path = path_said(named) if named.where.said else None
         # A missing file is for `path-exists` to report.
         if (named.name, path) not in seen and (path is None or case.before.is_file(path)):
             seen |= {(named.name, path), (named.name, None)}
-            yield rule_on_name(case, claim_of(named), named.name, path, named)
+            yield named, rule_on_name(case, claim_of(named), named.name, path, named)
 
 
 def _presumes(named: Named) -> bool:

@@ -19,10 +19,11 @@ from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.lines import has_word
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
-from predispatch.rules.names.presumption import is_harmless
+from predispatch.rules.names.presumption import is_harmless, is_ticked
 from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
 from predispatch.rules.names.stated import (
     SLIP,
+    TYPO,
     about_the_tree,
     claim_of,
     likely,
@@ -117,8 +118,13 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
         return early
     if not firm:
         return unverifiable(claim, f"{reason} The packet may mean to add it, or mean something else.", definition)
-    harmless = named is not None and not case.packet.native and is_harmless(named, None)
-    return not_there(claim, name, reason, definition, choices, blocking=not harmless)
+    sure = named is None or case.packet.native or _is_sure(named, likely(name, choices, TYPO) is not None)
+    return not_there(claim, name, reason, definition, choices, blocking=sure)
+
+
+def _is_sure(named: Named, typo: bool) -> bool:
+    """A member that is only to be called may be one that other work adds."""
+    return (typo or _is_presumed(named, edited=True)) and not (is_ticked(named) or is_harmless(named, None))
 
 
 def _is_presumed(named: Named, edited: bool) -> bool:

@@ -7,9 +7,10 @@ from predispatch.claims.file_names import is_source
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
+from predispatch.core.change import Action
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
-from predispatch.rules.names.lookup import lines_with
+from predispatch.rules.names.lookup import lines_with, packet_files
 from predispatch.rules.names.stated import path_said
 from predispatch.rules.paths.elsewhere import cites_other_code
 
@@ -27,7 +28,7 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     native = case.packet.native
     if not (is_code_like(named.name) or named.token.called or native):
         return placed and named.token.quoted and (named.use is Use.EXISTING or (slip and named.use is Use.CHANGED))
-    if named.use in _FIRM and not placed and _may_be_elsewhere(case, named):
+    if named.use in _FIRM and not placed and may_be_elsewhere(case, named):
         return False
     if named.use in _FIRM:
         return placed or native or (slip and named.token.quoted) or _is_plainly_code(named)
@@ -41,7 +42,35 @@ def is_firm(case: Case, named: Named, placed: bool, slip: bool) -> bool:
     return placed and (native or named.use is Use.USED or bool(stated) or misspelt)
 
 
-def _may_be_elsewhere(case: Case, named: Named) -> bool:
+def is_sure(case: Case, named: Named, placed: bool, typo: bool) -> bool:
+    """Whether a missing name may block. The plan must show that it speaks of this tree, and not of work to come."""
+    if case.packet.native:
+        return True
+    if is_ticked(named):
+        return False
+    if placed or typo:
+        return True
+    if not all(map(case.before.is_file, edited_sources(case))):
+        return False  # it may be in the file that is missing
+    if named.token.called:
+        return True
+    said = path_said(named)
+    if said and named.use is Use.CHANGED and case.tree.is_file(said):
+        return True
+    return named.token.quoted and any(map(case.tree.is_file, case.found(packet_files)))
+
+
+def is_ticked(named: Named) -> bool:
+    """A step that is done may be the very one that removed or renamed it."""
+    return named.sentence.block.box in ("x", "X")
+
+
+def edited_sources(case: Case) -> list[str]:
+    changes = (each for each in case.reading.changes if each.action is Action.EDIT and is_source(each.path))
+    return list(dict.fromkeys(each.path for each in changes))
+
+
+def may_be_elsewhere(case: Case, named: Named) -> bool:
     """In another repository, in another plan, or in a document that the task edits, such as a prompt."""
     documents = (path for path in case.reading.changed_paths if not is_source(path) and path != case.packet.source)
     in_a_document = not named.token.called and any(
@@ -78,4 +107,9 @@ def _is_plainly_code(named: Named) -> bool:
         return True
     if name[0].isupper():
         return beside_a_file or (_ROLE.search(name) is not None and not named.before.endswith((" to", " into")))
-    return "_" in name and _REWORKS.search(named.before) is not None and _TO_DO.match(named.after) is not None
+    return "_" in name and is_reworked(named)
+
+
+def is_reworked(named: Named) -> bool:
+    """As in "Update `load` to skip blank rows", which cannot be said of a value."""
+    return _REWORKS.search(named.before) is not None and _TO_DO.match(named.after) is not None

@@ -12,7 +12,8 @@ from predispatch.core.ruling import Edit, Evidence, Excerpt, Ruling, violated
 from predispatch.rules.case import Case
 from predispatch.syntax.languages import language_of
 
-# How alike two names are, out of 100, when one is surely a slip for the other, and when it may be.
+# How alike two names are, out of 100, when one is a mistyping of the other, a slip for it, or may be meant.
+TYPO = 90
 SLIP = 84
 _ALIKE = 65
 

@@ -1,0 +1,54 @@
+"""Wordings that suggest a name is there without quite saying so. They are never grounds to block."""
+
+from predispatch.claims import cues
+from predispatch.claims.names.mentions import Named
+from predispatch.claims.names.use import Use
+from predispatch.core.patterns import lazy
+
+KINDS = ("class", "struct", "interface", "enum", "function", "method", "fixture")
+
+_THE = r"(?: (?:the|its|our))?(?: (?:function|method|helper|class|struct|interface|fixture|test))?"
+_CHANGE = r"(?:update|modify|edit|extend|refactor|fix|patch|adjust|rework|rewrite|simplify)"
+_CODE = (
+    r"(?:function|method|helper|class|struct|interface|type|enum|fixture|handler|callback|test|constructor|hook)s?\b"
+)
+_MODEL = lazy(
+    r"\b(?:(?:patterns?|style|approach|structure|shape|logic) (?:of|from|in|as|used (?:in|by))|similar to|analogous to"
+    rf"|follow(?:s|ing)?|mirror(?:s|ing)?|modell?ed (?:on|after)|(?:check|see|look at|note) how|just like){_THE}$"
+)
+_WORKED_ON = lazy(
+    rf"{cues.CLAUSE}(?:{_CHANGE} [^;:]{{1,90}} (?:in|inside|within)|(?:add|append) (?:\w+ )?(?:to|inside)){_THE}$"
+)
+_SOUGHT = lazy(rf"{cues.CLAUSE}(?:{_CHANGE}(?: \w+ and)?|find|locate|in|inside){_THE}$")
+_BESIDE = lazy(rf"\b(?:after|before|above|below|next to|alongside|near){_THE}$")
+_IS_CODE = lazy(_CODE)
+_AT_A_LINE = lazy(rf"(?:{_CODE} ?)?(?:\((?:at |around |near )?|(?:at|around|near) )~?lines? ~?\d")
+_LOOK_IN = lazy(r"\b(?:in|from|of|at) ¤ ?[(—:,-] ?(?:(?:check|see|note) how|see|specifically|especially)(?: the)?$")
+_HAS_NOW = lazy(rf"(?:{_CODE} )?(?:already|currently) ")
+
+
+def leans_on(named: Named) -> bool:
+    """Whether it is a thing to be changed, found or copied."""
+    if named.use in (Use.EXISTING, Use.CHANGED, Use.REMOVED):
+        return True
+    if named.use not in (Use.USED, Use.MENTIONED):
+        return False
+    before, after = cues.unnumbered(named.before)[-160:], named.after
+    if _MODEL.search(before) or is_pointed_at(named) or _HAS_NOW.match(after) or _AT_A_LINE.match(after):
+        return True
+    if named.where.citation and named.where.next_to and after.startswith(("(¤", "at ¤")):
+        return True
+    called_code = _IS_CODE.match(after) is not None
+    return is_worked_on(named) or (called_code and _BESIDE.search(before) is not None)
+
+
+def is_worked_on(named: Named) -> bool:
+    if named.use is not Use.MENTIONED:
+        return named.use is Use.CHANGED
+    before = cues.unnumbered(named.before)[-160:]
+    return bool(_WORKED_ON.search(before) or (_IS_CODE.match(named.after) and _SOUGHT.search(before)))
+
+
+def is_pointed_at(named: Named) -> bool:
+    """As in "Follow the style in `path` (see `load`)"."""
+    return named.use in (Use.USED, Use.MENTIONED) and _LOOK_IN.search(named.before[-60:]) is not None

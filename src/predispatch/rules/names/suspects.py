@@ -1,0 +1,99 @@
+"""Names that are probably wrong, where the wording or the harm is too unsure to block."""
+
+from collections.abc import Iterator
+
+from predispatch.claims.names.kinds import NameClaim
+from predispatch.claims.names.leanings import KINDS, is_worked_on, leans_on
+from predispatch.claims.names.mentions import Named, makes, names_in
+from predispatch.claims.names.shown import Shown, find_shown
+from predispatch.claims.names.tokens import is_code_like
+from predispatch.claims.names.use import Use
+from predispatch.core.change import Role
+from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Ruling
+from predispatch.ground.footprint import unrecorded
+from predispatch.resolve.resolver import resolver
+from predispatch.rules.case import Case
+from predispatch.rules.names import lookup
+from predispatch.rules.names.lines import declared, has_word, may_define
+from predispatch.rules.names.misplaced import misplaced
+from predispatch.rules.names.presumption import is_reworked, is_ticked, may_be_elsewhere
+from predispatch.rules.names.promises import counted_on, drifted, promise_in
+from predispatch.rules.names.stated import claim_of, not_there
+
+_STANDS_IN = lazy(r"(?i:xxx)|Foo|(?:^|_)foo(?:_|$)|[a-z]X$")
+
+
+def suspect(case: Case, named: Named) -> Ruling | None:
+    """For a name that nothing surer is said of."""
+    if named.hedged or is_ticked(named) or not _looks_like_code(named) or not leans_on(named):
+        return None
+    name, files = named.name, case.found(lookup.packet_files)
+    if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
+        return misplaced(case, named)
+    # In "Modify: `path` (`load`)", the name may be what the code below adds.
+    line = case.reading.blocks[-1].end if named.before.endswith("¤ (") else named.line
+    if _may_be_a_value(case, named) or _may_be_made(case, name, line) or may_be_elsewhere(case, named):
+        return None
+    return _nowhere(case, claim_of(named), name, "")
+
+
+def _looks_like_code(named: Named) -> bool:
+    """A bare word with a capital may be a product, and one in capitals a setting."""
+    name = named.name
+    if len(named.token.parts) > 1 or not is_code_like(name) or name.isupper() or _STANDS_IN.search(name):
+        return False
+    return "_" in name or name[0].islower() or named.token.quoted or named.token.called or named.noun in KINDS
+
+
+def _may_be_a_value(case: Case, named: Named) -> bool:
+    """ "Update `last_seen`" may tell what the new code does when it runs."""
+    if named.use is Use.EXISTING or not (is_worked_on(named) or named.use is Use.REMOVED) or is_reworked(named):
+        return False
+    name, reading = named.name, case.reading
+    if any(each.name == name and (each.token.called or each.noun in KINDS) for each in names_in(reading)):
+        return False
+    return not any(name in declared(each.text) for each in reading.snippets if name in each.text)
+
+
+def _may_be_made(case: Case, name: str, line: int) -> bool:
+    """Code that follows "Update `load`" shows what `load` becomes, and is no promise to add it."""
+    reading = case.reading
+    if any(makes(each) and each.name == name for each in names_in(reading)):
+        return True
+    above = (each for each in reading.snippets if each.line < line and each.role is Role.NEW)
+    if any(may_define(name, text) for each in above if name in each.text for text in each.text.split("\n")):
+        return True
+    if reading.shared:
+        return any(has_word(name, each.text) for each in case.neighbours.family())
+    return drifted(case, name) or promise_in(counted_on(case)[1:], name) is not None
+
+
+def _nowhere(case: Case, claim: Claim, name: str, more: str) -> Ruling | None:
+    if lookup.unsearched(case.tree):
+        return None
+    with unrecorded():
+        choices = lookup.names_of(resolver(case.before), case.found(lookup.packet_files)[:12])
+    reason = f"No code in the repository has `{name}`{more}."
+    return not_there(claim, name, reason, lookup.not_found(name), choices, blocking=False)
+
+
+def shown_suspects(case: Case, ruled: set[str]) -> Iterator[Ruling]:
+    """`ruled` are the names that the prose was found wrong about."""
+    for shown in case.found(find_shown):
+        if shown.name not in ruled and (ruling := _shown(case, shown)):
+            ruled.add(shown.name)
+            yield ruling
+
+
+def _shown(case: Case, shown: Shown) -> Ruling | None:
+    name, path = shown.name, shown.path or shown.snippet.path
+    if not path or not case.tree.is_file(path) or lookup.lines_with(case.tree, path, name):
+        return None
+    if lookup.sightings(case, name) or _may_be_made(case, name, shown.snippet.line):
+        return None
+    if shown.path and (case.before.changes(path) or case.drift(path)):
+        return None
+    more = ", which this code is said to show" if shown.path else ", which this code is shown to change"
+    return _nowhere(case, NameClaim(subject=name, line=shown.line, quote=shown.quote), name, more)
