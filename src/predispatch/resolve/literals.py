@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from predispatch.claims.file_names import is_test
 from predispatch.core.records import frozen
-from predispatch.resolve.evaluate import apply
+from predispatch.resolve.evaluate import apply, origin
 from predispatch.resolve.signatures import signatures
-from predispatch.resolve.values import UNKNOWN, Foreign, Function, Unit, Value, either, options_of
-from predispatch.syntax.expressions import Call, Choice, Expression, Form, Generic, Inline, Operation
+from predispatch.resolve.values import UNKNOWN, Foreign, Found, Function, Symbol, Unit, Value, either, options_of
+from predispatch.syntax.expressions import Call, Choice, Expression, Form, Generic, Inline, Name, Operation, last_name
 from predispatch.syntax.facts import Passing, Sort
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 _ITEM = "[]"
+_COMPONENTS = ("FC", "FunctionComponent")
 
 
 @frozen
@@ -56,8 +57,19 @@ def _props(code: "Resolver", unit: Unit, call: Call) -> Value | None:
     component = code.value(unit, call.callee) if call.form is Form.ELEMENT else None
     if component is None or isinstance(component, Function):
         return None
-    declared = isinstance(component, Foreign) and component.last in ("FC", "FunctionComponent")
+    declared = isinstance(component, Foreign) and component.last in _COMPONENTS
     return component.arguments[0] if declared and isinstance(component, Foreign) and component.arguments else UNKNOWN
+
+
+def props_annotation(code: "Resolver", unit: Unit, call: Call) -> tuple[Symbol, Expression] | None:
+    """The declaration of such a component, and the `Props` in it."""
+    found = code.lookup(unit, call.callee) if isinstance(call.callee, Name) else None
+    if not isinstance(found, Found) or len(found.symbols) > 1:
+        return None
+    symbol = origin(code, found.symbols[0], typed=False)
+    kind = symbol.definition.type
+    declared = isinstance(kind, Generic) and last_name(kind) in _COMPONENTS and symbol.definition.sort is Sort.VARIABLE
+    return (symbol, kind.arguments[0]) if declared and isinstance(kind, Generic) and kind.arguments else None
 
 
 def _opened(code: "Resolver", operation: Operation, value: Value) -> Value:

@@ -7,7 +7,7 @@ from predispatch.resolve.evaluate import callee
 from predispatch.resolve.language import Signature
 from predispatch.resolve.values import UNKNOWN, Foreign, Function, Symbol, Type, Unit, Unknown, options_of
 from predispatch.syntax.expressions import Argument, Call, Generic, Literal, last_name
-from predispatch.syntax.facts import Passing, Sort
+from predispatch.syntax.facts import Parameter, Passing, Sort
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
@@ -75,6 +75,23 @@ def misfit(call: Call, signature: Signature) -> Misfit:
         () if call.open or signature.open else tuple(each.name for each in unfilled if each.name not in passed),
         results if call.targets and (results := _results(signature.symbol)) != call.targets else None,
     )
+
+
+def parameter_for(call: Call, argument: Argument, signature: Signature) -> Parameter | None:
+    if argument.name:
+        return next((each for each in signature.parameters if each.name == argument.name), None)
+    places = [each for each in signature.parameters if each.passing in _BY_POSITION]
+    place = call.arguments.index(argument)
+    return places[place] if place < len(places) and not signature.open else None
+
+
+def swapped(call: Call, signature: Signature) -> tuple[str, str] | None:
+    """Two arguments that are each named as the parameter in the other's place."""
+    places = (each.name.lstrip("_") for each in signature.parameters if each.passing in _BY_POSITION)
+    given = (each.value for each in call.arguments if each.name is None)
+    pairs = list(zip((last_name(each).lstrip("_") for each in given), places, strict=False))
+    crossed = (each for each in pairs if each[0] != each[1] and each[::-1] in pairs and min(map(len, each)) > 2)
+    return None if call.open or signature.open else next(crossed, None)
 
 
 def _results(function: Symbol) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from predispatch.core.records import frozen
-from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member, last_name
+from predispatch.syntax.expressions import Call, Expression, Import, Literal, Member, Name, last_name
 
 
 class Sort(StrEnum):
@@ -102,6 +102,16 @@ class Guard:
 
 
 @dataclass(slots=True, eq=False)
+class Pairing:
+    """A value that is assigned to something, or a string that it is compared with."""
+
+    target: Name | Member
+    value: Expression
+    line: int
+    compared: bool = False
+
+
+@dataclass(slots=True, eq=False)
 class Facts:
     """Lines count from 1, in the file or the snippet."""
 
@@ -122,6 +132,7 @@ class Facts:
     errors: tuple[tuple[int, int], ...] = ()
     # In code with errors, the line and name of each use that no error touches.
     intact: frozenset[tuple[int, str]] = frozenset()
+    pairings: tuple[Pairing, ...] = ()  # only of a snippet
 
     def walk(self) -> Iterator[tuple[str, Definition]]:
         """Each definition at the top and each member, with its dotted name. A method comes under its type's name."""

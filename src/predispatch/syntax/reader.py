@@ -21,7 +21,7 @@ from predispatch.syntax.expressions import (
     Step,
     last_name,
 )
-from predispatch.syntax.facts import Definition, Facts, Guard, Scope, Sort
+from predispatch.syntax.facts import Definition, Facts, Guard, Pairing, Scope, Sort
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -96,6 +96,7 @@ class Reader:
         self.passed: dict[int, Expression] = {}
         self.errors: list[Node] = []
         self.intact: set[tuple[int, str]] = set()
+        self.pairings: list[Pairing] = []
 
     @staticmethod
     def prepare(text: str) -> str:
@@ -123,6 +124,7 @@ class Reader:
             self.open,
             tuple((line_of(node), end_of(node)) for node in self.errors),
             frozenset(self.intact),
+            tuple(self.pairings),
         )
 
     def visit(self, node: "Node | None") -> Expression:
@@ -229,6 +231,15 @@ class Reader:
             for at, name in ((line, last_name(callee)), *((each.line, each.name) for each in arguments)):
                 self.vouch(node.parent, at, name or "")
         return call
+
+    def compare(self, left: Expression, right: Expression, line: int = 0) -> None:
+        target, value = (right, left) if isinstance(left, Literal) else (left, right)
+        if self.snippet and isinstance(target, Name | Member) and isinstance(value, Literal) and value.string:
+            self.pairings.append(Pairing(target, value, line or target.line, compared=True))
+
+    def store(self, target: Expression, value: Expression) -> None:
+        if self.snippet and isinstance(target, Member) and value is not None:
+            self.pairings.append(Pairing(target, value, target.line))
 
     def vouch(self, node: "Node | None", line: int, name: str) -> None:
         """Note a use that stands clear of every error."""

@@ -10,9 +10,10 @@ from predispatch.core.near import did_you_mean, nearest
 from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
 from predispatch.core.text import counted
 from predispatch.resolve.language import Signature
-from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled
+from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled, swapped
 from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.code import overrides, restated, typed
 from predispatch.rules.code.absence import rule_name, unknown
 from predispatch.rules.code.call_doubts import is_doubtful, runs_later
 from predispatch.rules.code.excuses import may_be_local
@@ -25,7 +26,10 @@ from predispatch.syntax.facts import FIELDS
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    return rule_on(case, _calls, _judge)
+    yield from rule_on(case, _calls, _judge)
+    yield from rule_on(case, typed.uses, typed.judge)
+    yield from rule_on(case, overrides.methods, overrides.judge)
+    yield from restated.check(case)
 
 
 def _calls(unit: Unit) -> Iterator[Call]:
@@ -99,6 +103,8 @@ def _against(site: Site, call: Call, signature: Signature) -> Iterator[Ruling]:
         yield _does_not_fit(site, call, signature, faults)
     elif signature.open or call.open:
         yield unverifiable(site.claim(name, call.line), "Not all the arguments, or not all the parameters, are shown.")
+    elif not wrong and (pair := _swapped(site, call, signature)):
+        yield _out_of_order(site, call, signature, pair)
     elif not wrong:
         yield held(site.claim(name, call.line), f"The call fits `{name}({spelled(signature)})`.", evidence)
 
@@ -138,6 +144,24 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     receiver = FIELDS if signature.record else _receiver(call)
     finding = Finding(site.claim(name, call.line), reason, evidence, fix, receiver=receiver)
     return decide(site, finding, partial(reshaping, site, call, signature), lambda other: _fits(other, call))
+
+
+def _swapped(site: Site, call: Call, signature: Signature) -> tuple[str, str] | None:
+    """In every version. Where both are of one type, the order may be turned round on purpose."""
+    pair = swapped(call, signature)
+    if pair is None:
+        return None
+    kinds = {last_name(each.type) for each in signature.parameters if each.name.lstrip("_") in pair}
+    every = signatures(site.code, site.unit, call)
+    return pair if len(kinds) > 1 and isinstance(every, list) and all(swapped(call, each) for each in every) else None
+
+
+def _out_of_order(site: Site, call: Call, signature: Signature, pair: tuple[str, str]) -> Ruling:
+    name = last_name(call)
+    reason, fix = f"`{name}` takes `{pair[1]}` before `{pair[0]}`.", f"Call it as `{name}({spelled(signature)})`."
+    finding = Finding(site.claim(name, call.line), reason, (site.cite(signature.symbol),), fix, slight=True)
+    ruling = decide(site, finding, partial(reshaping, site, call, signature), lambda _: False)
+    return replace(ruling, blocking=False)
 
 
 def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argument) -> Ruling:

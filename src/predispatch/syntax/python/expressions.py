@@ -107,6 +107,11 @@ class PythonExpressions(Reader):
         left, _ = self.field(node, "left"), self.field(node, "right")
         return Step(Operation.OPERATOR, left)
 
+    def on_comparison_operator(self, node: "Node") -> None:
+        sides = [self.visit(each) for each in parts(node)]
+        if len(sides) == 2 and (has(node, "==") or has(node, "!=")):
+            self.compare(sides[0], sides[1])
+
     def on_boolean_operator(self, node: "Node") -> Expression:
         return Choice((self.field(node, "left"), self.field(node, "right")))
 
@@ -145,6 +150,9 @@ class PythonExpressions(Reader):
         if node.type in ("subscript", "generic_type"):
             base, *rest = parts(node)
             arguments = parts(rest[0]) if node.type == "generic_type" and rest else rest
+            if text_of(base).endswith("Literal"):  # its strings are values, and name no type
+                plain = (first(each) if each.type == "type" else each for each in arguments)
+                return Generic(self.visit(base), tuple(map(self.visit, plain)))
             return Generic(self.visit(base), tuple(self.annotation(each) for each in arguments))
         value = self.visit(node)
         return self.quoted(value.string, node) if isinstance(value, Literal) and value.string is not None else value

@@ -183,6 +183,7 @@ class TypeScriptReader(TypeScriptNarrowing):
             self.assignments.append((self.scope, again))
         elif left.type == "member_expression":
             target = self.on_member_expression(left, stored=True)
+            self.store(target, value)
             if isinstance(target, Member) and is_own(target):
                 self.attributes.append(Definition(target.name, Sort.FIELD, *lines, value=value, assigned=True))
             elif dotted(target) == "module.exports" or dotted(target).rpartition(".")[0] in (

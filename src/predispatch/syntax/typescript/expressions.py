@@ -115,14 +115,27 @@ class TypeScriptExpressions(TypeScriptTypes):
         operator = text_of(node.child_by_field_name("operator"))
         if operator in ("instanceof", "in"):
             self.narrow(right if operator == "in" else left, node)
+        elif operator in ("===", "!==", "==", "!="):
+            self.compare(left, right)
         return Choice((left, right)) if operator in ("??", "||") else None
+
+    def on_switch_statement(self, node: "Node") -> None:
+        subject, body = self.field(node, "value"), node.child_by_field_name("body")
+        for case in parts(body):
+            if (value := case.child_by_field_name("value")) and value.type == "string":
+                self.compare(subject, self.visit(value), line_of(value))
+        self.visit(body)
 
     def on_array(self, node: "Node") -> Expression:
         items = tuple(self.visit(each) for each in parts(node))
         return Generic("list", (Choice(items),) if items else ())
 
     def on_object(self, node: "Node") -> Expression:
-        return Inline(self.shape(node, Sort.INTERFACE), instance=True)
+        shape, last = self.shape(node, Sort.INTERFACE), node.named_children[-1:]
+        # A comment that ends it, and is not about the line that it is on, stands for more.
+        for comment in (each for each in last if self.snippet and each.type == "comment"):
+            shape.open |= text_of(comment)[1] == "*" or all(each.end_line < line_of(comment) for each in shape.members)
+        return Inline(shape, instance=True)
 
     def on_arrow_function(self, node: "Node") -> Expression:
         with self.inside(None):
@@ -138,14 +151,17 @@ class TypeScriptExpressions(TypeScriptTypes):
 
     def on_jsx_opening_element(self, node: "Node") -> None:
         name, line = node.child_by_field_name("name"), line_of(node)
-        component, props = self.visit(name), []
+        component, props, partial = self.visit(name), [], self.elided(node)
         for each in node.children_by_field_name("attribute"):
             values = [self.visit(part) for part in parts(each)]
+            partial |= each.type != "jsx_attribute"
             if each.type == "jsx_attribute" and (key := text_of(first(each))) not in _ANY_ELEMENT:
-                props.append(Definition(key, Sort.FIELD, line_of(each), end_of(each), value=values[-1]))
+                value = values[-1] if len(values) > 1 else Literal("true")
+                props.append(Definition(key, Sort.FIELD, line_of(each), end_of(each), value=value))
+        # With no attribute at all, a plan only says which component goes there.
         if props and text_of(name)[:1].isupper():
-            given = Inline(Definition("", Sort.INTERFACE, line, end_of(node), members=tuple(props)), instance=True)
-            self.uses.append(Call(component, (Argument(None, given, line),), line, Form.ELEMENT))
+            shape = Definition("", Sort.INTERFACE, line, end_of(node), members=tuple(props), open=partial)
+            self.uses.append(Call(component, (Argument(None, Inline(shape, True), line),), line, Form.ELEMENT))
 
     on_jsx_self_closing_element = on_jsx_opening_element
     on_jsx_expression = Reader.inner

@@ -57,7 +57,8 @@ class TypeScriptTypes(Reader):
         return Generic("list", (self.inner(node),))
 
     def on_union_type(self, node: "Node") -> Expression:
-        return Choice(tuple(self.visit(each) for each in parts(node)))
+        options = tuple(self.visit(each) for each in parts(node))
+        return Choice((*options, None) if self.elided(node) else options)
 
     def on_intersection_type(self, node: "Node") -> Expression:
         bases = tuple(self.visit(each) for each in parts(node))

@@ -1,0 +1,102 @@
+"""A function that a plan quotes as it is now takes what the real one takes. No call is seen to fail, so it warns."""
+
+import re
+from collections.abc import Iterator
+
+from predispatch.claims.file_names import is_test
+from predispatch.core.change import Role
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Ruling, violated
+from predispatch.resolve.find import by_name, in_file
+from predispatch.resolve.language import Signature
+from predispatch.resolve.resolver import resolver
+from predispatch.resolve.signatures import spelled
+from predispatch.resolve.values import Symbol, Unit
+from predispatch.rules.case import Case
+from predispatch.rules.code.excuses import is_hedged
+from predispatch.rules.code.promises import touches
+from predispatch.rules.code.prose import naming
+from predispatch.rules.code.site import Site
+from predispatch.syntax.facts import Definition, Parameter, Passing, Sort
+
+_SEVERAL_WORDS = lazy(r"[a-z][A-Z]|[a-z]_[a-z]")
+_ANY_MORE = (Passing.REST, Passing.NAMED_REST)
+_TO_COME = lazy(r"\b(?:new|after|will|target|planned|to (?:be|add|create)|(?:plan|task|phase) \d)", re.I)
+
+
+def check(case: Case) -> Iterator[Ruling]:
+    for snippet in (each for each in case.reading.snippets if each.role is Role.OLD and "(" in each.text):
+        code = resolver(case.before)
+        if unit := code.snippet(snippet):
+            site = Site(case, code, unit, snippet)
+            yield from filter(None, (_judge(site, holder, shown) for holder, shown in _functions(unit)))
+
+
+def _functions(unit: Unit) -> Iterator[tuple[str, Definition]]:
+    """Each with the name of its type, where that is shown."""
+    named = dict.fromkeys(unit.facts.loose, "") | {each: name.rpartition(".")[0] for name, each in unit.facts.walk()}
+    return ((holder, each) for each, holder in named.items() if each.sort is Sort.FUNCTION)
+
+
+def _signature(symbol: Symbol) -> Signature:
+    definition = symbol.definition
+    parameters = tuple(
+        each for each in definition.parameters[definition.receiver :] if each.name not in ("self", "cls")
+    )
+    return Signature(symbol, parameters, open=definition.open)
+
+
+def _real(site: Site, holder: str, name: str) -> list[Symbol]:
+    """In the block's file, or else wherever a name that few would give twice is."""
+    code, path, language = site.code, site.unit.path, site.unit.facts.language
+    dotted = f"{holder}.{name}" if holder else name
+    found = in_file(code, path, dotted) if path else []
+    if not found and (holder or _SEVERAL_WORDS.search(name.strip("_"))):
+        found = [each for each in by_name(code, dotted, language) if not is_test(each.unit.path or "")]
+    return [each for each in found if each.definition.sort is Sort.FUNCTION]
+
+
+def _lacking(these: Signature, those: Signature) -> list[Parameter]:
+    """The parameters of one that the other has under no like name."""
+    if those.open or any(each.passing in _ANY_MORE for each in those.parameters):
+        return []
+    names = [_plain(each.name) for each in those.parameters]
+    named = (each for each in these.parameters if each.passing not in _ANY_MORE and each.name.isidentifier())
+    return [each for each in named if not any(_plain(each.name) in name or name in _plain(each.name) for name in names)]
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower() if name.isidentifier() else ""
+
+
+def _judge(site: Site, holder: str, definition: Definition) -> Ruling | None:
+    """A quote may leave parameters out, or call them otherwise. It cannot have more of them."""
+    name, shown = definition.name, _signature(Symbol(site.unit, definition))
+    if not shown.parameters or site.garbled(definition.line):
+        return None
+    every = list(map(_signature, _real(site, holder, name)))
+    if not every or not all(_invents(shown, each) for each in every):
+        return None
+    real, claim = every[0], site.claim(name, definition.line)
+    extra = _lacking(shown, real)[0].name
+    if _may_come(site, definition, real, extra) or is_hedged(site, claim):
+        return None
+    reason = f"`{name}` is shown with `{extra}`, but it is `{name}({spelled(real)})`."
+    return violated(claim, reason, site.cite(real.symbol), fix="Quote it as it is.", blocking=False)
+
+
+def _invents(shown: Signature, real: Signature) -> bool:
+    """Only in Python does a caller use a parameter's name."""
+    by_keyword = shown.symbol.unit.facts.language == "python"
+    return bool(_lacking(shown, real)) and (by_keyword or len(shown.parameters) > len(real.parameters))
+
+
+def _may_come(site: Site, shown: Definition, real: Signature, parameter: str) -> bool:
+    """A summary of interfaces also shows what this packet, or an earlier one, is to make."""
+    path = real.symbol.unit.path or ""
+    remarks = (site.snippet.lead, *(each for each in site.lines[: shown.line] if each.lstrip().startswith(("#", "//"))))
+    if site.case.drift(path) or any(map(_TO_COME.search, remarks)):
+        return True
+    own, *earlier = site.readings
+    adds = touches(own, (path,)) and any(naming(own, parameter))
+    return adds or any(touches(each, (path,)) or any(naming(each, shown.name)) for each in earlier)
