@@ -20,7 +20,8 @@ _DEPENDENCY = r"(?:[\w-]+ ){0,2}?(?:dev-?)?(?:dependenc(?:y|ies)|deps?)\b"
 _CALLED_AFTER = lazy(
     r"(?:(?:,|,? and) ¤)*+(?: (?:package|library|crate))?,?(?: which)? ?"
     rf"(?:(?:is|are) (?:already|an? (?=(?:existing |direct |dev |runtime |project )*dep))|[(—–-] ?(?:it's )?already)"
-    rf" ?(?:(?:an? |in (?:the |our )?|one of (?:the |our )?)?{_DEPENDENCY}|installed|(?:\w+ )?in {_MANIFEST})"
+    rf" ?(?:(?:an? |in (?:the |our )?|one of (?:the |our )?)?{_DEPENDENCY}|installed|(?:\w+ )?in {_MANIFEST}"
+    r"|in (?:the )?workspace(?=[).,;]|$))"
     rf"|(?: ?\(| is an )existing {_DEPENDENCY}"
 )
 _IN_FILE = lazy(r"(?:,? which)? ?(?:is |are |\()(?:already )?(?:declared |listed |pinned )?in ¤")
@@ -31,6 +32,7 @@ _CALLED_BEFORE = lazy(
 _THE_EXISTING = lazy(r"\bexisting$")
 _USING = lazy(r"\b(?:using|use|mock\w*(?: \S+){0,3} with)(?: the)?$")
 _ESTABLISHED = lazy(r"\b(?:existing|already|established|same as|pattern|convention|as (?:in|the other))\b")
+_NOT_NAMES = ("it", "this", "that", "which", "one", "library", "package", "crate", "module")
 _BARE = lazy(r"(?<![\w./@-])@?[a-z][\w./-]*+(?= \(already | is already )")
 
 
@@ -56,9 +58,7 @@ def find_dependencies(reading: Reading) -> Iterator[DependencyClaim]:
                 or (_THE_EXISTING.search(before) and re.match(_DEPENDENCY, after))
                 or (manifests and _IN_FILE.match(gap + after) and "already" in after[:30])
             )
-            if called and (
-                span not in bare or name not in ("it", "this", "that", "which", "one", "library", "package")
-            ):
+            if called and (span not in bare or name not in _NOT_NAMES):
                 yield _claim(sentence, span, name, cues.hedged(before, after), manifests)
 
 

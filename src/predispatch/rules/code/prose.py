@@ -42,14 +42,14 @@ def naming(reading: Reading, name: str) -> Iterator[Sentence]:
         return
     plain = name.isalpha() and name[1:].islower()
     for sentence in reading.sentences:
-        texts = [span.text for span in sentence.spans if not _names_test(span.text)] if plain else [sentence.text]
+        texts = [span.text for span in sentence.spans if not _names_other(span.text)] if plain else [sentence.text]
         if name in sentence.text and any(has_word(text, name) for text in texts):
             yield sentence
 
 
-def _names_test(text: str) -> bool:
-    """Its file is named after what it tests, and says nothing of that."""
-    return "/" in text and " " not in text and is_test(text)
+def _names_other(text: str) -> bool:
+    """A test's file is named after what it tests, and says nothing of that. Nor does the path of a schema."""
+    return "/" in text and ((" " not in text and is_test(text)) or text.endswith((".proto", ".graphql", ".prisma")))
 
 
 def said(reading: Reading, sentence: Sentence) -> Excerpt:

@@ -5,11 +5,14 @@ import sys
 
 from predispatch.claims.commands.kinds import DependencyClaim
 from predispatch.claims.dependencies import Tool
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output, Ruling, held, unverifiable, violated
 from predispatch.rules.case import Case
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
+
+_INDIRECTLY = lazy(r"\b(?:installed|transitive\w*|indirect\w*|via|through)\b")
 
 Manifests = list[tuple[Ecosystem, list[str]]]
 
@@ -45,7 +48,8 @@ def rule_called(case: Case, claim: DependencyClaim) -> Ruling:
     other = _declaration(case, name, _manifests(case)) if claim.manifest else None
     # "Already installed" is said of transitive packages, of programs and of the project's own modules too.
     seen = [] if claim.declared or other else case.tree.search(name, *declarations.NOT_DOCS, word=True)
-    if not claim.declared and (seen or name in sys.stdlib_module_names or case.after.named(name)):
+    known = not claim.declared and (seen or name in sys.stdlib_module_names or case.after.named(name))
+    if known and not _is_only_a_word(case, claim, manifests):
         return unverifiable(claim, f"No manifest declares `{name}`, but it may be there in some other way.", *seen[:1])
     return violated(
         claim,
@@ -56,7 +60,15 @@ def rule_called(case: Case, claim: DependencyClaim) -> Ruling:
         declarations.home(case, system, paths[0]),
         *filter(None, [other]),
         fix="Add a step that declares it, or use what the project has.",
+        blocking=not seen,
     )
+
+
+def _is_only_a_word(case: Case, claim: DependencyClaim, manifests: Manifests) -> bool:
+    """A crate cannot be used unless it is declared, however often the repository has its name."""
+    if case.after.named(claim.subject) or _INDIRECTLY.search(claim.quote):
+        return False
+    return all(system is ECOSYSTEMS["rust"] for system, _ in manifests) or " crate" in claim.quote
 
 
 def rule_tool(case: Case, tool: Tool) -> Ruling | None:

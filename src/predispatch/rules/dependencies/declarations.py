@@ -21,6 +21,7 @@ from predispatch.rules.toolchain.plan_text import before_and_own, remembered, te
 NOT_DOCS = (".", ":!*.md", ":!*.mdx", ":!*.rst", ":!.predispatch")
 _NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyproject|cargo\.toml|go\.mod"
 _INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
+_ENTRY = lazy(r"""`?[a-z][\w-]*+(?: ?= ?(?:"\d|\{)|\.workspace)""")
 _WORD = lazy(r"@?[a-z][\w./@-]*+")
 
 
@@ -49,7 +50,8 @@ def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests
     """The plan adds the package, under its own name or that of a distribution that provides it."""
     signs_of, stems = cache(lambda name: addition(system, name, manifests)), system.stems(package)
     for reading in before_and_own(case):
-        if reading.packet.supplied or any(map(_squeezed(reading).__contains__, stems)):
+        spoken_of = reading.packet.supplied or any(map(_squeezed(reading).__contains__, stems))
+        if spoken_of and (system.inherits or _concerns(case, reading, manifests)):
             for name in remembered(reading, (system, package), partial(_providers, reading, system, package)):
                 if added := added_by([reading], signs_of(name)):
                     reason = f"`{name}` is not declared yet, but {who_adds(case, reading)} adds it."
@@ -58,6 +60,13 @@ def planned(case: Case, claim: Claim, system: Ecosystem, package: str, manifests
             reason = f"`{package}` is not declared yet, but {who_adds(case, reading)} runs `go mod tidy`."
             return held(claim, reason, presence(case.after, manifests[0]))
     return None
+
+
+def _concerns(case: Case, reading: Reading, manifests: list[str]) -> bool:
+    """Another plan, which never speaks of a package's folder, adds nothing to that package."""
+    if reading.packet.source == case.packet.source or reading.packet.native:
+        return True
+    return any(posixpath.basename(posixpath.dirname(each)).lower() in text_of(reading) for each in manifests)
 
 
 def _squeezed(reading: Reading) -> str:
@@ -84,9 +93,15 @@ def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -
         try:
             system.declared(case.after, path)
         except OutOfReach as reason:
-            if case.after.origin(path) or not any(each.snippets for each in changes):
+            if case.after.origin(path) or not (any(each.snippets for each in changes) or _is_listed(case, path)):
                 return unverifiable(claim, f"{reason}.")
     return None
+
+
+def _is_listed(case: Case, manifest: str) -> bool:
+    """Whether the packet that makes a `Cargo.toml` spells out its entries in prose."""
+    makers = (each for each in before_and_own(case) if manifest in each.changed_paths)
+    return any(sum(bool(_ENTRY.match(each.text)) for each in reading.sentences) > 2 for reading in makers)
 
 
 def indirect(case: Case, system: Ecosystem, package: str, manifests: list[str]) -> Evidence | None:
@@ -102,6 +117,11 @@ def indirect(case: Case, system: Ecosystem, package: str, manifests: list[str]) 
                 if distributions.brings(declared, package):
                     return cite(case.after, path, entry.line)
     return None
+
+
+def is_locked(case: Case, distribution: str) -> bool:
+    entry, locks = f'name = "{distribution}"', (f"*{each}" for each in ECOSYSTEMS["python"].locks)
+    return any(each.excerpt.startswith(entry) for each in case.tree.search(entry, *locks))
 
 
 def imported_already(case: Case, system: Ecosystem, package: str, manifest: str) -> Excerpt | None:

@@ -1,6 +1,5 @@
 """A package that is imported, or called a dependency, is declared in the right manifest or added by a step."""
 
-import posixpath
 from collections.abc import Iterator
 
 from predispatch.claims.commands.kinds import DependencyClaim
@@ -8,14 +7,17 @@ from predispatch.claims.dependencies import find_dependencies, find_tools
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.toolchain import node
 from predispatch.ground.tree import parents
+from predispatch.packet import whole
 from predispatch.resolve.values import Foreign
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.site import Site, sites
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.build_backend import rule_backends
 from predispatch.rules.dependencies.called_dependency import rule_called, rule_tool
 from predispatch.rules.dependencies.crates import crates_in_paths, may_be_a_module, siblings
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.dependencies.inherited import rule_inherited
 from predispatch.rules.dependencies.plugins import rule_fixtures, rule_options
 from predispatch.rules.order import needs_first
 from predispatch.rules.toolchain.additions import added_by
@@ -30,6 +32,7 @@ def check(case: Case) -> Iterator[Ruling]:
         yield rule_called(case, claim)
     yield from filter(None, (rule_tool(case, each) for each in case.found(find_tools)))
     yield from rule_backends(case)
+    yield from rule_inherited(case)
     yield from rule_on(case, rule_options)
     seen: set[tuple[str, str | None]] = set()
     for site in sites(case):
@@ -88,7 +91,10 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> 
         return unverifiable(claim, f"{reason}, but its code imports it already.", used)
     other = declarations.declaration(case, system, package, system.everywhere(case.after))
     if not other and (brought := declarations.indirect(case, system, package, own)):
-        return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
+        if system is ECOSYSTEMS["python"]:
+            return unverifiable(claim, f"{reason}, but another package brings it in.", brought, fix="Declare it.")
+        reason += ". Another package brings it in, so importing it works only where the installer hoists it."
+        return violated(claim, reason, brought, fix="Declare it.", blocking=False)
     # Installed packages are often shared across a repository, so another manifest's may do by luck.
     blocking = not (other and system.inherits) and _is_certain(site, system, package, own)
     if later := added_by(afterwards(case), declarations.addition(system, package, own)):
@@ -111,8 +117,12 @@ def _is_certain(site: Site, system: Ecosystem, package: str, own: list[str]) -> 
         return False
     if system is ECOSYSTEMS["python"]:  # what a plan adds brings packages along that no lock file shows yet
         return case.packet.native or not any(map(case.after.changes, own))
-    if posixpath.basename(path) in f"{site.snippet.lead} {site.lines[0]}":
+    if not case.after.origin(own[0]) and not any(each.snippets for each in case.after.changes(own[0])):
+        return False  # only prose lists what the new manifest holds
+    if not is_guessed(site.snippet):
         return True
+    if case.packet.format == whole.FORMAT:  # a design that outlines its code may mean to adopt the package
+        return False
     # Nothing by the code names its file, so it may be meant for another package that the task changes.
     alike = (each for each in case.reading.changed_paths if language_of(each) == site.unit.facts.language)
     return not any(

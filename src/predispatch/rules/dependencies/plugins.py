@@ -67,8 +67,11 @@ def _plugin(case: Case, claim: Claim, plugin: str, *, blocking: bool) -> Ruling 
     pytest = declarations.declaration(case, system, "pytest", manifests)
     if pytest is None or declarations.unknown(case, claim, system, manifests):
         return None
-    if any(case.tree.search(each, *declarations.NOT_DOCS) for each in (plugin, plugin.replace("-", "_"))):
-        return None  # a lock file or a workflow has it
+    # A lock file also names what its packages would need for their own tests.
+    unlocked = (*declarations.NOT_DOCS, *(f":!*{each}" for each in system.locks if each != "Pipfile.lock"))
+    spellings = (plugin, plugin.replace("-", "_"))
+    if declarations.is_locked(case, plugin) or any(case.tree.search(each, *unlocked) for each in spellings):
+        return None  # another package or a workflow brings it
     return violated(
         claim,
         f"`{claim.subject}` needs the plugin `{plugin}`. No manifest declares that, and no task adds it.",
