@@ -10,7 +10,7 @@ _NAMES = ("name-exists", "name-member", "member", "mock-target")
 _FITTING = {
     "path": ("path-", "command-file", "command-folder", "command-test"),
     "citation": ("citation-", "name-line", "quoted-text"),
-    "import": ("import", *_NAMES),
+    "import": ("import", "unused", *_NAMES),
     "field": (*_NAMES, "call", "name-signature", "constant-", "data-", "column-"),
     "signature": ("call", "name-signature"),
     "symbol": (*_NAMES, "name-", "import", "call", "constant-"),

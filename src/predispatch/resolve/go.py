@@ -25,13 +25,18 @@ from predispatch.resolve.values import (
     Unknown,
     Value,
 )
-from predispatch.syntax.expressions import Call, Form, Import, Inline, Name
+from predispatch.syntax.expressions import Call, Form, Import, Inline, Member, Name, dotted
 from predispatch.syntax.facts import Parameter, Passing, Sort
 
 _BUILTINS = words(
     "append cap clear close complex copy delete imag len make max min new panic print println real recover any bool "
     "byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string uint uint8 "
     "uint16 uint32 uint64 uintptr"
+)
+# A project's package may have the name of one of these.
+_STANDARD = words(
+    "context errors http json log slog math net os path rand runtime sql sync template testing time url user exec "
+    "signal hash crypto tls io fs embed flag debug metrics trace token parser types"
 )
 _LOCK = frozenset({"Lock", "Unlock", "TryLock", "RLock", "RUnlock", "TryRLock", "RLocker"})
 _KNOWN = {
@@ -51,6 +56,16 @@ _GENERATED = ("zz_generated.go", "x.pb.go", "x_gen.go", "x.gen.go", "x_templ.go"
 def _names(text: str) -> set[str]:
     """Every name that a file defines, among others."""
     return {name for names in _DEFINES.findall(text) for name in names.split(", ")}
+
+
+def _is_a_qualifier(unit: Unit, name: str, typed: bool) -> bool:
+    """Outside a whole function, it may be a local that is not shown."""
+    uses = [each for each in unit.facts.uses if isinstance(each, Member) and dotted(each.owner) == name]
+    if any(each.static for each in uses) or typed:
+        return any(each.static for each in uses)
+    whole = [each for each in unit.facts.definitions if each.sort in _FUNCTIONS and each.name != "_"]
+    inside = all(any(each.line <= use.line <= each.end_line for each in whole) for use in uses)
+    return bool(uses) and inside and not unit.facts.errors and not (unit.snippet and "..." in unit.snippet.text)
 
 
 class Go(Language):
@@ -134,6 +149,21 @@ class Go(Language):
         return Unknown(f"`{folder}` may have generated files") if self._generated(folder) else None
 
     def top(self, unit: Unit, scope: int, name: str, typed: bool) -> Lookup | None:
+        return self._in_file(unit, name, typed) or self._unimported(unit, name, typed)
+
+    def _unimported(self, unit: Unit, name: str, typed: bool) -> Module | None:
+        """A fragment's `tides.Gauge` is of the one package that the repository imports under that name."""
+        if unit.snippet is None or not name.islower() or not _is_a_qualifier(unit, name, typed):
+            return None
+        if not any(self._files(each) for each in self.ground.named(name)):
+            return None
+        lines = (each.excerpt.removeprefix("import ") for each in self.ground.search(f'{name}"', "*.go"))
+        paths = {each[1:-1] for each in lines if each.startswith('"') and each.endswith((f'/{name}"', f'"{name}"'))}
+        module = self.module(unit, Import(paths.pop(), None, 1)) if len(paths) == 1 else None
+        own = isinstance(module, Module) and module.path == posixpath.dirname(unit.path or "")
+        return module if isinstance(module, Module) and not own and name not in _STANDARD else None
+
+    def _in_file(self, unit: Unit, name: str, typed: bool) -> Lookup | None:
         if unit.path is None:
             return None
         places = [(each, 0) for each in (unit, *self.code.layers(unit.path))]

@@ -31,6 +31,11 @@ def file_facts(text: str, dialect: str, bodies: bool = False, parse: Callable[[s
 @lru_cache(maxsize=4096)
 def snippet_facts(text: str, dialect: str) -> Facts:
     """A code block, which may be indented, leave parts out, or be only the inside of something."""
+    return _read(snippet_tree(text, dialect), dialect, bodies=True, snippet=True)
+
+
+@lru_cache(maxsize=256)
+def snippet_tree(text: str, dialect: str) -> "Node":
     reader = load(dialect)[1]
     text = reader.prepare(textwrap.dedent(text)) + "\n"
     root = _parse(text, dialect)
@@ -40,7 +45,7 @@ def snippet_facts(text: str, dialect: str) -> Facts:
         dialects = [dialect, "tsx"] if dialect == "typescript" else [dialect]
         tries = dict.fromkeys((text, *(a + text + b for a, b in reader.wrappers), reader.regroup(text)))
         root = _least_damaged(_parse(each, grammar) for each in tries for grammar in dialects)
-    return _read(root, dialect, bodies=True, snippet=True)
+    return root
 
 
 def _parse(text: str, dialect: str) -> "Node":

@@ -1,9 +1,12 @@
 """Each first-party import resolves: the module, and each name taken from it."""
 
+import posixpath
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 from predispatch.claims.file_names import language_family
+from predispatch.claims.hedges import hedge_about
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Ruling, unverifiable
@@ -13,16 +16,22 @@ from predispatch.resolve.values import Foreign, Lookup, Missing, Module, Unit
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.findings import made_later
+from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.outside import is_library, maker_of
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.rules.code.unimported import free_names, rule_unimported
+from predispatch.rules.code.type_imports import rule_type_as_value, types_as_values
+from predispatch.rules.code.undefined import free_names, rule_undefined
 from predispatch.syntax.expressions import Import
 
+_ASSETS = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".jpg", ".webp")
+_ENDINGS = ("", ".py", ".ts", ".tsx", ".js", ".jsx")
 _NOT_PARSED = words("java kotlin scala swift ruby php csharp c gdscript elixir dart lua zig haskell clojure objc")
 
 
 def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _imports, _judge)
-    yield from rule_on(case, free_names, rule_unimported)
+    yield from rule_on(case, free_names, rule_undefined)
+    yield from rule_on(case, types_as_values, rule_type_as_value)
     for each in case.reading.snippets:
         if each.role is Role.NEW and language_family(each.language) in _NOT_PARSED and each.text.strip():
             quote = clip(mask(each.text.strip().partition("\n")[0][:2000]))
@@ -47,8 +56,35 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
         claim = site.claim(
             imported.module if imported.name in (None, "*") else _bound_name(site, imported), imported.line
         )
-    if ruling := _not_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
-        yield ruling
+    if isinstance(module, Missing) and (maker := maker_of(site, module.path)):
+        yield unverifiable(claim, f"There is no module `{module.name}` yet, but the plan may make it.", maker)
+    elif ruling := _not_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
+        yield replace(ruling, blocking=False) if ruling.blocking and _is_unsure(site, imported, module) else ruling
+
+
+def _is_unsure(site: Site, imported: Import, module: Lookup) -> bool:
+    """Whether a module's absence may do no harm, or may not be what the plan means."""
+    if not isinstance(module, Missing) or module.owner is not None:
+        return False
+    # No compiler or test runner looks for a style sheet or a picture, so one may come a task later.
+    if module.path.endswith(_ASSETS) and module.path in site.other_changes:
+        return True
+    if _starts_elsewhere(site, imported):
+        return True
+    packet, name = site.case.packet, _bound_name(site, imported)
+    family = (each.packet for each in (*site.readings, *site.others) if each.packet.source == packet.source)
+    return name.isidentifier() and hedge_about(packet, family, name) is not None
+
+
+def _starts_elsewhere(site: Site, imported: Import) -> bool:
+    """A relative import leads to something from another folder, and the file of this block is only a guess."""
+    if not imported.module.startswith(".") or not is_guessed(site.snippet):
+        return False
+    tail = imported.module.lstrip("./")
+    tail = tail.replace(".", "/") if site.unit.facts.language == "python" else tail.removesuffix(".js")
+    # A file does not import the folder that it is in by that folder's name.
+    adrift = site.snippet.path is None or posixpath.dirname(site.snippet.path).endswith(f"/{tail}")
+    return adrift and any(site.code.ground.named(tail + ending) for ending in _ENDINGS)
 
 
 def _not_a_library(site: Site, imported: Import) -> Ruling | None:
@@ -56,12 +92,13 @@ def _not_a_library(site: Site, imported: Import) -> Ruling | None:
     top = imported.module.partition(".")[0]
     if site.unit.facts.language != "python" or top in sys.stdlib_module_names:
         return None
-    return made_later(
+    early = made_later(
         site,
         site.claim(imported.module, imported.line),
         lambda path: top in path.removesuffix(".py").split("/"),
         lambda other: isinstance(other.code.module(other.unit, imported), Module),
     )
+    return None if early is None or is_library(site, top) else early
 
 
 def _bound_name(site: Site, imported: Import) -> str:

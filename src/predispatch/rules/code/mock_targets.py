@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
+from predispatch.claims.snippets import is_test_code
+from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling
 from predispatch.resolve.values import Lookup, Missing, Module, Unit, Unknown, options_of
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.syntax.expressions import Call, Import, Literal, dotted
+from predispatch.rules.code.undefined import free_names
+from predispatch.syntax.expressions import Call, Expression, Import, Literal, dotted
 from predispatch.syntax.languages import language_of
 
 _BY_PATH = lazy(r"(?:\w+\.)*(?:(?:mock\w*\.|^)patch(?:\.dict|\.multiple)?|monkeypatch\.(?:setattr|delattr))")
@@ -37,9 +42,7 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     elif target and _MODULE.fullmatch(callee) and not _is_virtual(call):
         ruling = rule_name(site, site.claim(target, first.line), partial(_module, target))
     elif second and name and not target and _BY_OWNER.fullmatch(callee):
-        ruling = rule_name(
-            site, site.claim(name, second.line), lambda at: at.code.member(at.code.value(at.unit, first.value), name)
-        )
+        ruling = rule_name(site, site.claim(name, second.line), partial(_by_owner, first.value, name))
     else:
         return
     if ruling:
@@ -60,6 +63,25 @@ def _module(target: str, site: Site) -> Lookup:
     return answer
 
 
+def _by_owner(owner: Expression, name: str, site: Site) -> Lookup:
+    return _unless_brought_in(site, site.code.member(site.code.value(site.unit, owner), name))
+
+
+def _unless_brought_in(site: Site, answer: Lookup) -> Lookup:
+    """A test patches a name where it is used, and the code that comes to use it seldom shows its import."""
+    if not isinstance(answer, Missing) or not isinstance(answer.owner, Module) or answer.owner.language != "python":
+        return answer
+    name, path = answer.name, answer.owner.path
+    for reading in (each for each in site.readings if path in each.changed_paths):
+        code = (each for each in reading.snippets if each.role is Role.NEW and not is_test_code(each.text))
+        units = (site.code.snippet(each) for each in code if each.path == path or is_guessed(each))
+        used = any(use.name == name for unit in units if unit for use in free_names(unit, broken=True))
+        told = (each for each in naming(reading, name) if "patch" not in each.text and "mock" not in each.text.lower())
+        if used or any(told):
+            return Unknown(f"`{path}` has no `{name}` yet, but the plan may bring it in to use it there")
+    return answer
+
+
 def _by_path(target: str, site: Site) -> Lookup:
     head, *rest = target.split(".")
     code, unit = site.code, site.unit
@@ -76,7 +98,7 @@ def _by_path(target: str, site: Site) -> Lookup:
         # `patch` lets a builtin be replaced in any module.
         if isinstance(answer, Missing) and isinstance(options_of(owner)[0], Module):
             answer = code.language("python").builtin(unit, part) or answer
-    return answer
+    return _unless_brought_in(site, answer)
 
 
 RULE = Rule("mock-target", "What a test patches by name exists.", check)
