@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.claims.file_names import language_family
-from predispatch.claims.hedges import hedge_about
 from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Ruling, unverifiable
@@ -69,11 +68,7 @@ def _is_unsure(site: Site, imported: Import, module: Lookup) -> bool:
     # No compiler or test runner looks for a style sheet or a picture, so one may come a task later.
     if module.path.endswith(_ASSETS) and module.path in site.other_changes:
         return True
-    if _starts_elsewhere(site, imported):
-        return True
-    packet, name = site.case.packet, _bound_name(site, imported)
-    family = (each.packet for each in (*site.readings, *site.others) if each.packet.source == packet.source)
-    return name.isidentifier() and hedge_about(packet, family, name) is not None
+    return _starts_elsewhere(site, imported)
 
 
 def _starts_elsewhere(site: Site, imported: Import) -> bool:

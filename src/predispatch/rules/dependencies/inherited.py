@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from predispatch.claims import cues
-from predispatch.claims.hedges import hedge_about
 from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Role
@@ -44,15 +43,14 @@ def rule_inherited(case: Case) -> Iterator[Ruling]:
         if added := next(signs, None):
             yield held(claim, f"The workspace lacks `{name}`, but {who_adds(case, added[0])} adds it.", added[1])
             continue
-        # A task that edits the workspace's manifest, or has a doubt, may well see to it.
+        # A task that edits the workspace's manifest may well see to it.
         edited = any(map(case.after.changes, paths))
-        doubted = case.reading.shared or hedge_about(case.packet, case.neighbours.family(), name)
         yield violated(
             claim,
             f"`{name}` is inherited from the workspace, but `{paths[0]}` does not declare it, and no task adds it.",
             cite(case.after, paths[0], roots[0].home.line),
             fix=f"Add `{name}` to `[workspace.dependencies]`, or give it a version or a path here.",
-            blocking=not (edited or doubted),
+            blocking=not (edited or case.reading.shared),
         )
 
 
