@@ -31,7 +31,7 @@ _TAKES_BACK = lazy(
     r"|scratch that|on reflection|correction:|(?:ignore|disregard) the (?:above|previous))"
 )
 _IN_ITS_PLACE = lazy(
-    r"\b(?:instead|simpler|simplest|better|cleaner|rather|wrong|won't work|scratch|ignore|disregard)\b"
+    r"\b(?:instead|simpl(?:er|est|ify)|better|cleaner|rather|wrong|won't work|scratch|ignore|disregard)\b"
 )
 
 

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable
 
 from predispatch.claims.reading import Reading
+from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.ruling import Excerpt
 from predispatch.core.text import split_lines
+from predispatch.resolve.literals import keys
 from predispatch.resolve.values import Unit
 from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.prose import makes, may_change, naming, only_removes, said
@@ -67,6 +69,8 @@ def _explained(unit: Unit, name: str) -> set[int]:
             lines.add(use.line)
         if isinstance(use, Call):
             lines |= {each.line for each in use.arguments if each.name == name}
+    if unit.facts.language == "typescript" and unit.snippet and is_test_code(unit.snippet.text):
+        lines |= {each.line for each in keys(unit) if each.name == name}  # a test's data gives a type no field
     local = (scope.names.get(name, ()) for scope in unit.facts.scopes[1:] if scope.sort is not Sort.CLASS)
     broken = {line for first, last in unit.facts.errors for line in range(first, last + 1)}
     functions = (each for _, each in unit.facts.walk() if each.sort is Sort.FUNCTION)
@@ -77,7 +81,9 @@ def _explained(unit: Unit, name: str) -> set[int]:
 def _mentioned(snippet: Snippet, name: str, explained: set[int]) -> int | None:
     declares = re.compile(rf"^\W*(?:[\w.]+\W+){{0,4}}?(?<![.\w]){re.escape(name)}\b\s*(?:[:?(=,<{{]|$|[\w*\[])")
     lines = enumerate(split_lines(snippet.text), 1)
-    return next((i for i, line in lines if name in line and i not in explained and declares.match(line[:300])), None)
+    # What a comment says after some code describes that code.
+    code = ((i, re.sub(r"(?<=[\w)]) +(?:#|//) .*", "", line[:300])) for i, line in lines if name in line)
+    return next((i for i, line in code if i not in explained and declares.match(line)), None)
 
 
 def unshown_change(site: Site, readings: Iterable[Reading], paths: tuple[str, ...], name: str) -> Excerpt | None:
