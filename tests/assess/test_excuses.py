@@ -45,6 +45,10 @@ def finding(repo, text, name="plan.md"):
         (task(code("# Existing clean-up logic", "store.purge_all()")), "Existing clean-up"),
         (task(code("store.load_station('a', 2)"), before="Change `load_station` to accept an extra depth."), "Change"),
         (task("Modify `tides/store.py:90-95`.", before="Line numbers may have drifted."), "drifted"),
+        (task(f"Add a function shaped like:\n\n{code()}"), "shaped like"),
+        (task(f"Find the exact method name first.\n\nThen write:\n\n{code()}"), "exact method name"),
+        (f"# Review of the purge\n\n**Verdict:** approved\n\n{GONE}\n", "Review of the purge"),
+        (f"# Tides plan\n\n## Phase 1: Round (DONE)\n\n{GONE}\n\n## Next\n\nRest.\n", "(DONE)"),
         (f"# Purging design\n\n{code()}\n", "Purging design"),
     ],
 )
@@ -72,6 +76,7 @@ def test_what_the_plan_allows_for_warns(repo, text, said):
         task(code("store.purge_all('(...)')")),
         task(code("# Existing clean-up logic", "", "store.purge_all()")),
         task(code(), before="Line numbers may have drifted."),
+        f"# Tides plan\n\n## Phase 1: Read (DONE)\n\nRead.\n\n## Next\n\n{GONE}\n",
         f"# Design system plan\n\n{code()}\n",
         f"# Purging design\n\n{GONE}\n",
     ],

@@ -30,6 +30,7 @@ def excused(plan: Plan, ruling: Ruling) -> Ruling:
 
 def _excuses(spot: Spot, ruling: Ruling) -> Iterator[tuple[Excerpt | None, str]]:
     yield asides.setting_aside(spot), "sets this part aside"
+    yield asides.record_of_finish(spot), "records this work as over"
     yield asides.condition_over(spot), "may not need this step"
     yield asides.retraction(spot), "then chooses another way"
     yield hedge_about(spot.plan, *_names(ruling)), "allows for that"

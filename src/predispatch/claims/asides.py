@@ -1,10 +1,12 @@
 """Parts of a plan that may never be acted on: fallbacks, options, things put off, and things taken back."""
 
 from predispatch.claims import cues
+from predispatch.claims.finished import finished_from
 from predispatch.claims.sentences import plain_text
 from predispatch.claims.spot import Spot, opens_step
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
+from predispatch.core.text import split_lines
 from predispatch.packet.block import Block, Shape
 
 _CONDITIONAL = lazy(
@@ -71,6 +73,14 @@ def retraction(spot: Spot) -> Excerpt | None:
         if (found := _TAKES_BACK.search(text)) and _IN_ITS_PLACE.search(text, found.start()):
             return spot.cite(block)
     return None
+
+
+def record_of_finish(spot: Spot) -> Excerpt | None:
+    """The title of the report, or of the part marked done, that it is in. The tree may have moved on since."""
+    if spot.plan.packets[0].rendered_from:  # a tracker's lines are not those of its text
+        return None
+    start = finished_from(spot.plan.source, spot.plan.text, spot.line)
+    return Excerpt(spot.plan.source, start, split_lines(spot.plan.text)[start - 1]) if start else None
 
 
 def _introduces(block: Block) -> bool:

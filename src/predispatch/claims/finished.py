@@ -33,11 +33,16 @@ def orders_nothing(reading: Reading, line: int, path: str) -> bool:
     if reading.packet.native:
         return False
     source, text = reading.bearings.source, reading.bearings.text
-    if _is_report(source, text) or any(line in each for each in _finished(text)):
+    if finished_from(source, text, line):
         return True
     # A list of progress may name the file, and not the section that makes it.
     named = (word.rstrip(".") for each in _CHECKED_OFF.findall(text) for word in _WORD.findall(each))
     return any(f"/{path}".endswith(f"/{word}") for word in named if "." in word)
+
+
+def finished_from(source: str, text: str, line: int) -> int | None:
+    """The first line of the report, or of the finished part, that has a line."""
+    return 1 if _is_report(source, text) else next((each.start for each in _finished(text) if line in each), None)
 
 
 @lru_cache(maxsize=16)

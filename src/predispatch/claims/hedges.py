@@ -6,6 +6,7 @@ doubt must be about the subject itself. They are for a ruling that is about to b
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from predispatch.claims.sentences import CODE, Sentence, plain, sentences_of
 from predispatch.claims.spot import passages
@@ -46,6 +47,7 @@ _BEFORE = lazy(
 )
 
 
+@lru_cache(maxsize=64)
 def hedge_about(plan: Plan, *names: str) -> Excerpt | None:
     """Where a plan doubts one of these names, paths or commands."""
     for name in filter(None, names):

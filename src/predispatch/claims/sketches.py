@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 
 from predispatch.claims.sentences import plain_text
-from predispatch.claims.spot import Spot, opens_step, shared_passages
+from predispatch.claims.spot import Spot, opens_step, shared_passages, spot_at
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.packet import whole
 from predispatch.packet.block import Block, Shape
+from predispatch.packet.model import Plan
 
 _CODE = r"(?:code(?: blocks?| samples?| examples?)?|snippets?|samples?|examples?|listings?|signatures?|tests?)"
 _LOOSE = (
@@ -52,7 +55,7 @@ def sketch_mark(spot: Spot) -> Excerpt | None:
     if not spot.in_code:
         return None
     near = (*_until_code(spot.earlier), *_until_code(spot.later))
-    return _unfinished(spot) or _said(spot, _THIS_LOOSE, near) or _said(spot, _ALL_LOOSE, _for_all_of(spot))
+    return _unfinished(spot) or _said(spot, _THIS_LOOSE, near) or _said_of_all(spot, _ALL_LOOSE)
 
 
 def proposal_mark(spot: Spot) -> Excerpt | None:
@@ -70,7 +73,7 @@ def proposal_mark(spot: Spot) -> Excerpt | None:
 
 def rough_lines(spot: Spot) -> Excerpt | None:
     """Where the plan says not to trust its line numbers."""
-    return _said(spot, _ROUGH_LINES, _for_all_of(spot))
+    return _said_of_all(spot, _ROUGH_LINES)
 
 
 def _unfinished(spot: Spot) -> Excerpt | None:
@@ -113,9 +116,15 @@ def _until_code(blocks: Iterable[Block]) -> Iterable[Block]:
         yield block
 
 
-def _for_all_of(spot: Spot) -> Iterable[Block]:
-    """Its own task's prose, and the prose that is no one task's."""
-    return (each for passage in (spot.blocks, *shared_passages(spot.plan)) for each in passage)
+def _said_of_all(spot: Spot, pattern: re.Pattern[str]) -> Excerpt | None:
+    return _said_once(spot.plan, spot.blocks[0].line, pattern)
+
+
+@lru_cache(maxsize=16)
+def _said_once(plan: Plan, start: int, pattern: re.Pattern[str]) -> Excerpt | None:
+    """In the prose of the task that starts on a line, or in the prose that is no one task's."""
+    spot = spot_at(plan, start)
+    return spot and _said(spot, pattern, chain(spot.blocks, *shared_passages(plan)))
 
 
 def _said(spot: Spot, pattern: re.Pattern[str], blocks: Iterable[Block]) -> Excerpt | None:
