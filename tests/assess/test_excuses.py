@@ -64,6 +64,7 @@ def test_what_the_plan_allows_for_warns(repo, text, said):
     "text",
     [
         task(f"**Step 3: Add an optional flag**\n\n{code()}"),
+        task(code()).replace("Task 1: Run", "Task 1: Run (optional)"),
         task(f"#### Fallback provider for the reader\n\n{code()}"),
         task(f"#### Option B: purge (recommended)\n\n{code()}"),
         task(f"**Step 1: Cache it (optional)**\n\n**Step 2: Purge it**\n\n{code()}"),

@@ -42,7 +42,10 @@ def condition_over(spot: Spot) -> Excerpt | None:
     near = () if spot.earlier[:1] and spot.earlier[0].shape is Shape.FENCE else spot.earlier[:2]
     leads = [each.text for each in near if spot.in_code and _introduces(each)]
     titles = [each.text for each in spot.earlier[-1:] if opens_step(each)]
-    for text in (*leads, *titles, *spot.block.headings[:2]):
+    # A task that is dispatched is to be done, though its own title calls it optional.
+    first = spot.blocks[0]
+    own = (first.text, *first.headings) if first.shape is Shape.HEADING else ()
+    for text in (each for each in (*leads, *titles, *spot.block.headings[:2]) if each not in own):
         if _CONDITIONAL.search(cues.unnumbered(plain_text(text[-400:]).rpartition(". ")[2])):
             return spot.cite_over(text)
     return None

@@ -27,7 +27,7 @@ _THIS_LOOSE = lazy(
     rf"\b(?:(?:this|these|the above|the following)(?: {_CODE})?|{_CODE}(?: above| below| here)) (?:is|are) {_LOOSE}"
     rf"|\b(?:adapt|adjust) (?:this|these|the) (?:sketch|{_CODE}(?: above| below)? (?:to|as|accordingly))\b"
     r"|\b(?:(?:shaped|approximately|roughly|something) like(?: this)?|along (?:the|these) lines(?: of)?)\W*+$"
-    r"|\b(?:adapt|adjust)(?: \w+){0,3}? (?:accordingly|(?:to match|to fit|to|based on) (?:the )?(?:actual|real|whatever))"
+    r"|\b(?:adapt|adjust)(?: \w+){0,3}? (?:accordingly|(?:to match|to|based on) (?:the )?(?:actual|real|whatever))"
     r"|\b(?:find|confirm|verify|check) the (?:exact|actual|real) (?:[\w¤]+ ){0,2}(?:names?|signatures?|api)\b"
     r"|\b(?:exact|actual) (?:[\w¤]+ ){1,3}(?:depends?|(?:may|might|will) (?:differ|vary|depend))\b"
     r"|\((?:illustrative|sketch|pseudo-? ?code|conceptual|simplified|schematic)\b"
