@@ -124,7 +124,7 @@ def _said_of_all(spot: Spot, pattern: re.Pattern[str]) -> Excerpt | None:
 def _said_once(plan: Plan, start: int, pattern: re.Pattern[str]) -> Excerpt | None:
     """In the prose of the task that starts on a line, or in the prose that is no one task's."""
     spot = spot_at(plan, start)
-    return spot and _said(spot, pattern, chain(spot.blocks, *shared_passages(plan)))
+    return _said(spot, pattern, chain(spot.blocks, *shared_passages(plan))) if spot else None
 
 
 def _said(spot: Spot, pattern: re.Pattern[str], blocks: Iterable[Block]) -> Excerpt | None:
