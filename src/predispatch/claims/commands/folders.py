@@ -31,6 +31,7 @@ class Move:
     to: Folder
     missing: str | None = None  # the folder that it names, if there is none such
     personal: bool = False  # an absolute path on its author's machine
+    stranded: str | None = None  # where an earlier `cd` of the same line has led, from which this one fails
 
 
 LOST = Folder(None)

@@ -27,7 +27,9 @@ _PROSE = lazy(
 )
 _QUOTED = lazy(r""""[^"]*+"|'[^']*+'|#.*""")
 _FROM_PYTHON = lazy(r"""(?:sys\.executable|["']python3?["']),\s*+["']-m["'],\s*+["']([\w.]++)["']""")
-_IN_FOLDER = lazy(r" \(?(?:in|from|inside) (?:the )?(?=`|[\w./-]*/)`?([\w./-]*[\w/])")
+_IN_FOLDER = lazy(
+    r"(?:(?:,|,? and|,? then) `[^`]{1,200}`){0,4} \(?(?:in|from|inside) (?:the )?(?=`|[\w./-]*/)`?([\w./-]*[\w/])"
+)
 _STEP = lazy(r"\W*+step \d", re.I)
 _ALONE = words("pytest make tox nox mypy tsc")
 _TERMINALS = ("shell", "shell-session", "shellscript", "terminal")

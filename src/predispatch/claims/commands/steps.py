@@ -16,7 +16,7 @@ from predispatch.ground.footprint import unrecorded
 from predispatch.ground.toolchain.documents import join
 from predispatch.ground.view import Ground
 from predispatch.syntax.shell import Command, Form, Statement, statements
-from predispatch.syntax.shell_words import Arguments, launched, program_name
+from predispatch.syntax.shell_words import Arguments, is_literal, launched, program_name
 
 _FOLDER_OPTIONS = ("--directory", "-C", "--dir", "--cwd")
 
@@ -80,7 +80,7 @@ def steps_of(script: Script, ground: Ground, bearings: Bearings) -> Iterator[Ste
     if script.folder and ground.is_folder(told := join("", script.folder)):
         shell.here = Folder(told, entered=True)
     for statement in statements(script.text):
-        start = shell.here
+        start, shell.chained = shell.here, False
         calls = tuple(shell.calls(statement.commands, guarded=False))
         yield Step(script, statement, start, calls, purpose_of(script, statement))
 
@@ -92,15 +92,23 @@ class _Shell:
     line: int
     here: Folder = field(default_factory=Folder)
     previous: Folder = LOST
+    chained: bool = False  # a `cd` of this line has surely led here
 
     def calls(self, commands: Sequence[Command], *, guarded: bool) -> Iterator[Call]:
         last_fallback = max((at for at, each in enumerate(commands) if _is_fallback(each)), default=-1)
         for at, command in enumerate(commands):
             unsure = guarded or at <= last_fallback
+            self.chained = self.chained and command.joint != "&"  # what went before runs in a shell of its own
             shell = self if command.form is Form.GROUP else replace(self)
             yield from shell.calls(command.inner, guarded=unsure or command.form is Form.CONTROL)
             if command.words:
                 yield from self._simple(command, unsure)
+
+    def _fails(self, moved: Move) -> bool:
+        """Whether a relative `cd` found its folder only by starting somewhere else."""
+        relative = is_literal(moved.written) and moved.written[:1] not in ("/", "~", "-") and not moved.personal
+        found = relative and bool(moved.to.path) and not moved.to.guessed
+        return found and not self.ground.is_folder(join(self.here.path or "", moved.written))
 
     def _simple(self, command: Command, guarded: bool) -> Iterator[Call]:
         call = Call(command.words, self.line + command.line, self.here, command, guarded)
@@ -108,7 +116,12 @@ class _Shell:
             written = "-" if call.program == "popd" else "".join(command.words[1:][-1:]) or "~"
             moved = move(self.ground, self.bearings, self.here, written)
             moved = replace(moved, to=self.previous) if written == "-" else moved
+            if self.chained and command.joint in ("&&", ";") and self._fails(moved):
+                moved = replace(moved, stranded=self.here.path)
             self.previous, self.here = self.here, moved.to
+            self.chained = bool(moved.to.path) and not (
+                guarded or moved.to.guessed or command.joint == "|" or written == "-"
+            )
             yield replace(call, move=moved)
             return
         while inner := launched(call.words):

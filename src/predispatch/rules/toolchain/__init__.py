@@ -8,6 +8,7 @@ from predispatch.rules.toolchain import (
     command_program,
     command_target,
     command_test,
+    command_usage,
 )
 
 RULES = (
@@ -16,6 +17,7 @@ RULES = (
     command_test.RULE,
     command_target.RULE,
     command_option.RULE,
+    command_usage.RULE,
     command_program.RULE,
     check_can_fail.RULE,
 )

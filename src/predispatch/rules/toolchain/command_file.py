@@ -19,11 +19,12 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.likely import likely_path
 from predispatch.rules.paths.mentioned import out_of_reach, promise
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of, text_of
+from predispatch.rules.toolchain.plan_text import afterwards, before_and_own, speaking_of, text_of
 from predispatch.rules.toolchain.sites import Site, rule_on
 
 _WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
 _TEST_FIRST = lazy(r"\b(?:write|add) (?:the |an? )?failing ")
+_WRITES_TEST = lazy(r"\b(?:write|add|create|implement)\b[^\n.]{0,60}?\b(?:tests?|specs?)\b|\b(?:tdd|red|failing)\b")
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
 
@@ -80,7 +81,8 @@ def _missing(site: Site, operand: Operand, path: str) -> Ruling:
     case, claim, purpose = site.case, site.claim(operand.path), site.step.purpose
     if doubt := None if site.stated else _doubt(site, operand, path):
         return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
-    firm = purpose.ordered and (operand.use is not Use.INSPECT or is_source(path) or site.call.program != "ls")
+    firm = purpose.ordered and not _awaits_test(site, path)
+    firm = firm and (operand.use is not Use.INSPECT or is_source(path) or site.call.program != "ls")
     ruling = missing(case, claim, path, [], firm)
     if ruling.status is not Status.VIOLATED:
         return ruling
@@ -118,11 +120,25 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     code = (each for each in case.reading.snippets if each.role is Role.NEW and each.path is None)
     if is_test(path) and any("assert" in each.text or "expect(" in each.text for each in code):
         return "the task shows tests without naming their file"
-    if site.step.purpose.fails and is_test(path) and not any(is_test(each.path) for each in case.reading.changes):
+    if _awaits_test(site, path) and not _left_to_others(site):
         return "the task may mean to write its failing test there"
     if is_test(path) and any(_may_write_test(each, name) for each in readings):
         return "a task that runs it writes a failing test without naming its file"
     return None
+
+
+def _awaits_test(site: Site, path: str) -> bool:
+    """Whether a task that names no test file of its own expects this one to fail."""
+    if site.stated or (site.case.packet.native and site.case.reading.boundary.closed):
+        return False
+    return site.step.purpose.fails and is_test(path) and not any(map(is_test, site.case.reading.changed_paths))
+
+
+def _left_to_others(site: Site) -> bool:
+    """Whether the plan gives its tests files by name in other tasks, and this one has no step that writes any."""
+    if _WRITES_TEST.search(text_of(site.case.reading)):
+        return False
+    return any(is_test(path) for each in afterwards(site.case) for path in each.changed_paths)
 
 
 def _may_write_test(reading: Reading, name: str) -> bool:

@@ -1,10 +1,12 @@
 """A `cd` leads to a folder that a worker will have."""
 
+import posixpath
 from collections.abc import Iterator
 
 from predispatch.claims.commands.folders import Move
 from predispatch.core.ruling import Edit, Output, Ruling, held, unverifiable, violated
-from predispatch.ground.evidence import presence
+from predispatch.ground.evidence import absence, presence
+from predispatch.ground.toolchain.documents import join
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.mentioned import out_of_reach
 from predispatch.rules.paths.missing import missing
@@ -25,10 +27,23 @@ def _judge(site: Site) -> Iterator[Ruling]:
     claim = site.claim(move.written)
     if move.personal:
         yield _personal(site, move)
+    elif move.stranded and move.to.path:
+        yield _stranded(site, move, move.stranded, move.to.path)
     elif move.to.path and case.after.is_folder(move.to.path):
         yield held(claim, f"`{move.to.path}/` is there to enter.", presence(case.after, move.to.path))
     elif move.missing is not None:
         yield out_of_reach(case, claim, move.missing, folder=True) or _missing(site, move, move.missing)
+
+
+def _stranded(site: Site, move: Move, here: str, meant: str) -> Ruling:
+    return violated(
+        site.claim(move.written),
+        f"An earlier `cd` on this line has entered `{here}/`, which has no `{move.written}`.",
+        absence(join(here, move.written)),
+        presence(site.case.after, meant),
+        fix="Drop the second `cd`." if here == meant else f"Write `cd {posixpath.relpath(meant, here)}`.",
+        blocking=site.step.purpose.ordered and not site.call.guarded,
+    )
 
 
 def _personal(site: Site, move: Move) -> Ruling:

@@ -135,7 +135,7 @@ def _elsewhere(site: Site, claim: Claim, catalogue: Catalogue, target: Target, h
     meant = [each for each in having if not each[0] or case.reading.bearings.names(each[0])]
     folder, entry = (meant or having)[0]
     where, evidence = f"`{folder}/`" if folder else "the root", cite(case.after, entry.path, entry.line)
-    if meant and not placed:
+    if meant and not (placed or site.directed):
         return held(claim, f"The {catalogue.noun} `{target.name}` is in {where}, where the plan works.", evidence)
     return violated(
         claim,

@@ -47,6 +47,11 @@ class Site:
         own_cd = self.call.folder.entered and self.step.enters
         return own_cd or self.stated is not None or (self.case.packet.native and self.step.purpose.ordered)
 
+    @property
+    def directed(self) -> bool:
+        """Whether its sentence says where to run it. Its author may have meant that loosely."""
+        return bool(self.step.script.folder) and self.call.folder.entered
+
 
 def sites(case: Case) -> Iterator[Site]:
     for claim in case.declared(RunnableClaim):
