@@ -17,7 +17,7 @@ from predispatch.packet.model import Packet
 from predispatch.rules import GROUPS, claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
-from predispatch.rules.packets.nothing_checked import LAST_RESORTS, any_checked, ruling_on
+from predispatch.rules.packets.nothing_checked import LAST_RESORTS, LOOSE_RESORTS, any_checked, ruling_on
 
 
 class Pipeline:
@@ -122,7 +122,9 @@ class Pipeline:
 
     def _run(self, case: Case) -> list[Ruling]:
         rulings = [self._eased(case, ruling) for group in GROUPS for ruling in self.by_group(case, group)]
-        return rulings if any_checked(rulings) else [*rulings, *self._apply(LAST_RESORTS, case)]
+        for resorts in (LAST_RESORTS, LOOSE_RESORTS):
+            rulings += [] if any_checked(rulings) else self._apply(resorts, case)
+        return rulings
 
     def _apply(self, rules: Iterable[Rule], case: Case) -> list[Ruling]:
         return [ruling for rule in rules if rule.id not in self.policy.disabled for ruling in apply_rule(rule, case)]

@@ -104,6 +104,9 @@ LAST_RESORTS: tuple[Rule, ...] = (
     replace(path_exists.RULE, check=_documents_in_passing),
     replace(name_exists.RULE, check=_names_in_passing),
     replace(name_is_new.RULE, check=_new_names),
+)
+# For a packet in which those find nothing either.
+LOOSE_RESORTS: tuple[Rule, ...] = (
     replace(name_exists.RULE, check=_loosely_named),
     replace(name_is_new.RULE, check=_loosely_added),
 )
