@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from predispatch.assess.shelf import Shelf
 from predispatch.claims.bearings import Bearings
+from predispatch.claims.changes import stated_changes
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action
 from predispatch.ground.history import removal
@@ -49,7 +50,7 @@ def has_landed(tasks: list[Reading], ground: Ground) -> bool | None:
     """Whether their new files are mostly there. None if they make none."""
     if not tasks:
         return True
-    changes = [change for each in tasks for change in each.changes]
+    changes = [change for each in tasks for change in stated_changes(each)]
     created = {each.path for each in changes if each.action in (Action.CREATE, Action.MOVE) and not each.folder}
     made = {each.path for each in changes if each.action is Action.WRITE and each.certain} | created
     absent = {path for path in made if not ground.exists(path) and removal(ground, path) is None}

@@ -10,7 +10,7 @@ from predispatch.core.records import frozen
 from predispatch.ground.tree import parents
 
 _OPENING = 3000  # characters in which a plan says what it covers
-_CD = lazy(r"(?:\bcd|--directory|--prefix|--cwd|\s-C)[ =]\"?([\w./~@-]+)")
+_CD = lazy(r"(?:cd(?<!\wcd)|--directory|--prefix|--cwd|-C(?<=\s-C))[ =]\"?([\w./~@-]+)")
 _CHECKOUT = lazy(
     r"(?<![\w./'\"(])\.\./([\w-]{3,})|\b(\w{1,30}-[\w-]{1,30})[`*]{0,3} repo(?:sitory)?\b"
     r"|[Rr]epo(?:sitory)?\W{1,6}`([\w-]{3,60})`"

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _COMMAND = lazy(
     r"(?:^|&&|;)\s*+(?:\$ )?(?:git )?(mv|rm|mkdir|touch|cp)\s++([^&;|#<>]++)|(?<![\d&=-])>>?\s*+([\w./-]++)"
 )
+_MOVES = lazy(r"mv\s")
 
 
 def find_changes(reading: "Reading") -> tuple[Change, ...]:
@@ -45,6 +46,13 @@ def find_changes(reading: "Reading") -> tuple[Change, ...]:
     # A task may move a file away and create another in its place, and list the two in either order.
     cleared = {each.origin or (each.action is Action.DELETE and each.certain and each.path) for each in unique.values()}
     return tuple(sorted(unique.values(), key=lambda each: each.action is Action.CREATE and each.path in cleared))
+
+
+def stated_changes(reading: "Reading") -> Sequence[Change]:
+    """Enough to tell which files it surely makes. Code blocks add none but by `mv`, and are costly to read."""
+    if any(_MOVES.search(block.text) for block in reading.blocks):
+        return reading.changes
+    return [*_planted(reading), *_from_mentions(reading)]
 
 
 def _change(

@@ -19,6 +19,7 @@ _SUFFIX = lazy(
     rf"|(?:::?|#)(?P<name>[\w.:#\[\]()-]{{1,300}}+))$"
 )
 _PATH = lazy(r"[\w.@+*?/\[\]()$ -]++")
+_PATH_MARK = lazy(r"[./\\{]|file")  # every path has one, and most code spans have none
 _LINK = lazy(r"(?<!!)\[([^\[\]]{0,200}+)\]\(<?([^()<>\s]{1,400}+)>?(?: \"[^\"]{0,200}+\")?\)")
 _WORD = lazy(rf"[^\s{CODE}|\"“”;=]++")
 _PLACEHOLDER = lazy(
@@ -81,7 +82,7 @@ def _bare(word: str, start: int) -> Iterator[Token]:
 
 def parse_token(text: str, start: int = 0, end: int = 0, *, quoted: bool = True, link: bool = False) -> Iterator[Token]:
     """The paths that a word stands for: none, one, or several for `{a,b}.py`."""
-    if len(text) > 400 or "://" in text:
+    if len(text) > 400 or "://" in text or not _PATH_MARK.search(text):
         return
     suffix = _SUFFIX.search(text)
     lines, name = (parse_ranges(suffix["lines"] or ""), suffix["name"] or "") if suffix else ((), "")

@@ -14,9 +14,10 @@ from predispatch.packet.block import Block, Shape
 # Stands for code in `Sentence.masked`, so that words inside backticks are never read as prose.
 CODE = "¤"
 
-_SPAN = lazy(r"(?<![`\\])(`{1,3}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
-_EMPHASIS = lazy(r"\*\*|~~|(?<![\w/.*])\*(?=[A-Za-z¤])|(?<=[A-Za-z¤:.)])\*(?![\w/.*])|\n|\u00a0")
-_END = lazy(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\bapprox)(?<!\.)[.!?][)\"”]?\s++(?=[A-Z¤(\"“])")
+# Each pattern begins with its mark and then looks behind it, which lets a search skip the text between marks.
+_SPAN = lazy(r"(`(?<![`\\]`)`{0,2}+)(?!`)((?:\\`(?=[^`]*+`)|.){1,1000}?)(?<![^\\]`)\1(?!`)", re.S)
+_EMPHASIS = lazy(r"\*\*|~~|\*(?<![\w/.*]\*)(?=[A-Za-z¤])|\*(?<=[A-Za-z¤:.)]\*)(?![\w/.*])|\n|\u00a0")
+_END = lazy(r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\bapprox.)(?<!\..)[)\"”]?\s++(?=[A-Z¤(\"“])")
 _NUMBER = lazy(r"[\d. ]++")
 
 
@@ -58,6 +59,9 @@ def sentences_of(block: Block) -> Iterator[Sentence]:
     ends = [] if block.shape is Shape.ROW else [end.end() for end in _END.finditer(masked)]
     if ends and _NUMBER.fullmatch(masked, 0, ends[0]):  # of a heading, as in "1. `path`"
         del ends[0]
+    if not ends:
+        yield Sentence(text, masked, tuple(spans), min(block.line, block.end), block, True)
+        return
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
         inside = tuple(
             Span(each.start - start, each.end - start, each.text) for each in spans if start <= each.start < end

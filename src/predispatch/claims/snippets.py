@@ -167,11 +167,15 @@ def _by_content(snippet: Snippet, changed: list[str], recent: list[Mention], gro
         return named[-1] if named else None
     names = set(_DEFINES.findall(snippet.text)) - {"__init__", "new", "main"}
     paths = [path for path in changed if fits(path)] if names else []
-    having = [path for path in paths if names.intersection(_DEFINES.findall(_text(ground, path)))]
+    having = [path for path in paths if _defines_any(_text(ground, path), names)]
     stems = {name.lower().replace("_", "") for name in names}
     alike = [path for path in paths if re.sub(r"^.*/|\.\w++$|[-_]", "", path).lower() in stems]
     fitting = having or alike
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _defines_any(text: str, names: set[str]) -> bool:
+    return any(name in text for name in names) and not names.isdisjoint(_DEFINES.findall(text))
 
 
 def _text(ground: Ground, path: str) -> str:
