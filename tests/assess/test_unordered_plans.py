@@ -136,3 +136,13 @@ def test_a_summary_that_the_tree_lacks_tells_what_was_created(repo, label, warns
     plan = ".planning/phases/02-use/02-01-PLAN.md"
     repo.write({plan: USES, ".planning/phases/01-jobs/01-01-SUMMARY.md": summary})
     assert eased(repo, plan) == warns
+
+
+@pytest.mark.parametrize("task", ["Create tide service module", "Create the `tide_service` class"])
+def test_a_file_may_be_named_in_words(repo, task):
+    specs = {
+        ".kiro/specs/polish/tasks.md": "# Plan\n\n- [ ] 1. Log\n  - Update src/tide_service.py and src/app.py\n",
+        ".kiro/specs/tides/tasks.md": f"# Plan\n\n- [ ] 1. {task}\n",
+    }
+    repo.commit({**APP, **specs})
+    assert eased(repo, ".kiro/specs/polish/tasks.md")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from predispatch.assess.making import draws_folder, is_same_file, lists_as_created, makes_file, makes_name
+from predispatch.assess.making import draws_folder, is_same_file, lists_as_created, makes_file, makes_name, may_name
 from predispatch.assess.nearby import Paper, papers_near
 from predispatch.assess.series import Series
 from predispatch.assess.siblings import has_landed, open_tasks
+from predispatch.claims.changes import stated_changes
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
 from predispatch.core.patterns import lazy
@@ -83,25 +84,24 @@ class Makers:
             homes = [each.path for each in case.reading.mentions if each.stance.action or each.line == ruling.line]
             for path in homes or self._files_like(name):
                 yield from self._of_file(path, f"creates `{path}`, where it may be")
-        for paper in (each for each in self._papers if each.parent):
+        for paper in (each for each in self._fresh if each.parent):
             for path in homes:
-                if (line := self._reworks(paper, path)) and self._is_fresh(paper):
+                if line := self._reworks(paper, path):
                     yield paper, line, f"changes `{path}` without showing how"
 
     def _of_file(self, path: str, what: str) -> Iterator[Making]:
         ground, name = self._ground, posixpath.basename(path)
         if not name or ground.exists(path) or removal(ground, path):
             return
-        word = re.split(r"[._-]|(?<=[a-z])(?=[A-Z])", name.lstrip("._"))[0].lower()
         # Boxes are often left open, so a file of that name elsewhere shows that a loosely worded task is done.
         loose = "." in name and not ground.named(name)
-        for paper in (each for each in self._papers if word in each.text.lower()):
+        for paper in self._papers:
             if paper.is_record:
-                line = lists_as_created(paper.text.split("\n"), path)
+                line = lists_as_created(paper.text, path)
             else:
-                made = self._new_files(paper, loose=loose) if name.partition(".")[0] in paper.text else []
+                made = self._new_files(paper, path, loose=loose)
                 line = next((each.line for each in made if is_same_file(each.path, path)), None)
-                line = line or (makes_file(paper.text.split("\n"), path) if loose else None)
+                line = line or (makes_file(paper.text, path) if loose else None)
             if line:
                 yield paper, line, what
 
@@ -110,16 +110,17 @@ class Makers:
         folder = posixpath.dirname(path)
         if not folder or self._ground.exists(folder) or removal(self._ground, path):
             return
-        for paper in (each for each in self._papers if posixpath.basename(folder) in each.text):
-            made = (each for each in self._new_files(paper, loose=False) if posixpath.dirname(each.path) == folder)
-            if line := next((each.line for each in made), None) or draws_folder(paper.text.split("\n"), folder):
+        for paper in (each for each in self._papers if f"{posixpath.basename(folder)}/" in each.text):
+            made = (each for each in self._new_files(paper, folder) if posixpath.dirname(each.path) == folder)
+            if line := next((each.line for each in made), None) or draws_folder(paper.text, folder):
                 yield paper, line, "creates its folder"
 
     def _of_name(self, ruling: Ruling, name: str, cited: list[str]) -> Iterator[Making]:
         # Another type or module may have a member of the same name.
         owners = {*cited[:1], *_QUOTED.findall(ruling.reason)[:1]} - {name} if ruling.rule in _OF_MEMBERS else set()
         now = self._ground.text(cited[0]) if cited and self._ground.is_file(cited[0]) else ""
-        for paper in (each for each in self._papers if name in each.text):
+        papers = self._papers if ruling.rule == "name-exists" else self._fresh
+        for paper in (each for each in papers if name in each.text):
             lines = paper.text.split("\n")
             numbers = makes_name(lines, name)
             if paper.is_record:
@@ -128,7 +129,7 @@ class Makers:
                 above = "\n".join(lines[max(0, at - _OWNER_LINES) : at])
                 if lines[at - 1].strip() in now or (owners and not any(each in above for each in owners)):
                     continue
-                if self._is_fresh(paper) or (ruling.rule == "name-exists" and self._has_landed(paper) is False):
+                if self._is_fresh(paper.path) or self._has_landed(paper) is False:
                     yield paper, at, "changes it" if ruling.rule in _OF_SHAPES else "adds it"
                 break
 
@@ -146,7 +147,8 @@ class Makers:
         module = posixpath.splitext(tail)[0].replace("/", ".") if "/" in tail else tail
         lines = enumerate(paper.text.split("\n"), 1)
         line = next((at for at, text in lines if f"{tail}`" in text or f"{module}`" in text), None)
-        shown = line and any(each.path == path and each.snippets for each in self._changes(paper.plan))
+        changes = (change for each in self._open_tasks(paper.plan) for change in each.changes) if line else ()
+        shown = any(each.path == path and each.snippets for each in changes)
         return None if shown or paper.path != paper.plan else line
 
     def _is_open(self, case: Case, paper: Paper) -> bool:
@@ -160,20 +162,20 @@ class Makers:
         laid = {each.packet.source for each in series.start(case.packet)[1]}
         return paper.plan in laid or paper.plan not in series.shelf.earlier(series.shelf.plan(self._source))
 
-    def _is_fresh(self, paper: Paper) -> bool:
-        return not is_older(self._ground, paper.path, _FRESH_DAYS)
+    def _is_fresh(self, path: str) -> bool:
+        with unrecorded():
+            return not is_older(self._ground, path, _FRESH_DAYS)
 
     def _has_landed(self, paper: Paper) -> bool | None:
         return has_landed(self._open_tasks(paper.plan), self._ground)
 
-    def _new_files(self, paper: Paper, *, loose: bool) -> Iterator[Change]:
-        for each in self._changes(paper.path):
+    def _new_files(self, paper: Paper, path: str, *, loose: bool = False) -> Iterator[Change]:
+        """Of the tasks that may speak of a path. Reading one is costly, so its text is searched first."""
+        tasks = self._open_tasks(paper.path) if may_name(paper.text, path) else []
+        for each in (change for task in tasks if may_name(task.packet.text, path) for change in stated_changes(task)):
             written = loose and each.action is Action.WRITE and each.certain
             if (written or each.action in (Action.CREATE, Action.MOVE)) and not self._ground.exists(each.path):
                 yield each
-
-    def _changes(self, path: str) -> Iterator[Change]:
-        return (change for each in self._open_tasks(path) for change in each.changes)
 
     def _open_tasks(self, path: str) -> list[Reading]:
         if path not in self._tasks:
@@ -183,3 +185,7 @@ class Makers:
     @cached_property
     def _papers(self) -> list[Paper]:
         return papers_near(self._series.shelf, self._source)
+
+    @cached_property
+    def _fresh(self) -> list[Paper]:
+        return papers_near(self._series.shelf, self._source, self._is_fresh)

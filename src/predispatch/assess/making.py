@@ -3,11 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from predispatch.core.patterns import lazy
 
 _MARKED_NEW = lazy(r"\bNEW\b|\((?i:new)\)|# (?i:new)\b|^#++ (?:[\d.]++ )?New (?:files|package|module)")
 _DRAWN = lazy(r"([│├└─|`\s-]*+)([\w.][\w./-]*+)")
+_CREATES_THING = lazy(
+    r"reate (?<=\b[Cc]reate )(?:the |a )?(?:new )?`?([\w. -]{1,80}?)`? (?i:component|class|module|hook|service|page)\b"
+    r"(?! (?:component|class|module)\b)"
+)
 _MAKES = lazy(r"\b(?:creat|add|implement|defin|introduc|expos|export|install|writ|build)(?:e|e?s|ed)?\b|\bnew\b", re.I)
 # After one of these comes where a thing is made, or from what.
 _ELSEWHERE = lazy(r"\b(?:to|in|into|on|from|of|for|via|by|that|when|if|tests?|us(?:es?|ing)|call\w{0,3})\b|[.;] ", re.I)
@@ -20,27 +25,36 @@ _DEFINES = lazy(
 _OPENS = lazy(r"\b(?:class|interface|struct|enum|type|def|fn|func|function|impl|const \(|scripts|tasks|dependencies)")
 
 
-def makes_file(lines: list[str], path: str) -> int | None:
+def may_name(text: str, path: str) -> bool:
+    """With its folder, or alone in a text that names the folder too."""
+    folder, _, name = "/".join(path.split("/")[-2:]).rpartition("/")
+    return f"{folder}/{name}" in text or ((f"`{name}" if folder else name) in text and folder in text)
+
+
+def makes_file(text: str, path: str) -> int | None:
     """By drawing it as new, or by making a thing of its name: "Create ShareMenu component" for `ShareMenu.jsx`."""
-    drawn = next((number for number, made in _drawn_as_new(lines) if is_same_file(made, path)), None)
-    stem, extension = posixpath.splitext(posixpath.basename(path))
-    words = "[ _-]?".join(map(re.escape, re.findall(r"[A-Z]?[^A-Z_-]+|[A-Z]+", stem)))
-    creates = re.compile(
-        rf"\bcreate (?:the |a )?(?:new )?`?{words}(?:{re.escape(extension)})?`?"
-        r" (?:component|class|module|hook|service|page)\b",
-        re.I,
-    )
-    return drawn or next((number for number, line in enumerate(lines, 1) if creates.search(line)), None)
+    name = posixpath.basename(path)
+    drawn = (number for number, made in _drawn_as_new(text) if is_same_file(made, path)) if name in text else ()
+    things = (each for each in _CREATES_THING.finditer(text) if _letters(each[1]) in _forms(name))
+    return next(chain(drawn, (text.count("\n", 0, each.start()) + 1 for each in things)), None)
 
 
-def draws_folder(lines: list[str], folder: str) -> int | None:
-    return next((at for at, made in _drawn_as_new(lines) if is_same_file(posixpath.dirname(made), folder)), None)
+def _forms(name: str) -> tuple[str, str]:
+    return _letters(name), _letters(posixpath.splitext(name)[0])
 
 
-def lists_as_created(lines: list[str], path: str) -> int | None:
+def _letters(name: str) -> str:
+    return re.sub(r"[ _-]", "", name).lower()
+
+
+def draws_folder(text: str, folder: str) -> int | None:
+    return next((at for at, made in _drawn_as_new(text) if is_same_file(posixpath.dirname(made), folder)), None)
+
+
+def lists_as_created(text: str, path: str) -> int | None:
     """In the record of a plan that was carried out."""
     label = ""
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.split("\n") if path in text else (), 1):
         label = line if line.endswith(":") or line.startswith("#") else label
         if path in line and "created" in f"{label} {line.partition(path)[0]}".lower():
             return number
@@ -58,8 +72,9 @@ def makes_name(lines: list[str], name: str) -> Iterator[int]:
     """By defining it in code, or by a verb such as "add" that has it for an object."""
     pattern, fenced = re.compile(rf"(?<![\w/-]){re.escape(name)}(?![\w/-])"), False
     for at, line in enumerate(lines):
-        fenced ^= line.lstrip().startswith("```")
-        if found := pattern.search(line[:1000]):
+        if "```" in line:
+            fenced ^= line.lstrip().startswith("```")
+        elif name in line and (found := pattern.search(line[:1000])):
             before, after = line[: found.start()], line[found.end() :]
             # In prose, `state` or `model` may be a plain word.
             is_code = before.count("`") % 2 == 1 or not name.removeprefix(name[0]).islower() or "_" in name
@@ -92,11 +107,11 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _drawn_as_new(lines: list[str]) -> Iterator[tuple[int, str]]:
+def _drawn_as_new(text: str) -> Iterator[tuple[int, str]]:
     """The files of a drawn tree that a note or the heading calls new."""
     fenced, all_new = False, False
     above: list[tuple[int, str, bool]] = []  # the folders over an entry: indent, path, and whether it is new
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip().startswith("```"):
             fenced, above = not fenced, []
         elif not fenced and line.startswith("#"):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from predispatch.assess.shelf import Shelf
@@ -24,6 +24,7 @@ _PLANNING = lazy(r"plan|design|spec|rfc|proposal|task|phase", re.I)
 _WORD = lazy(r"[\w./-]++")
 _NOT_TOPIC = lazy(r"\d{4}-\d\d-\d\d|\b(?:design|spec|plan|impl|implementation|md)\b|[\W_]")
 _TASKS = "tasks.md"
+_BESIDE_TASKS = ("plan.md", "design.md", "proposal.md", "status.md", "summary.md")
 
 
 @frozen
@@ -39,7 +40,7 @@ class Paper:
         return self.path.lower().endswith(("summary.md", "status.md"))
 
 
-def papers_near(shelf: Shelf, source: str) -> list[Paper]:
+def papers_near(shelf: Shelf, source: str, wanted: Callable[[str], bool] = bool) -> list[Paper]:
     """Without those of the plan's own work, which nothing else will do first, and those that are plainly later."""
     own = _plan_of(shelf, source)
     folder = posixpath.dirname(source)
@@ -50,7 +51,7 @@ def papers_near(shelf: Shelf, source: str) -> list[Paper]:
     named = {part for text in beside for word in _WORD.findall(text) for part in word.strip(".").split("/")}
     inside = own.removesuffix(_TASKS) if own.endswith(f"/{_TASKS}") else own
     papers = []
-    for path in dict.fromkeys((*sorted(parents), *_kept_with(shelf, source))):
+    for path in dict.fromkeys((*filter(wanted, sorted(parents)), *_kept_with(shelf, source, wanted))):
         plan = _plan_of(shelf, path)
         if plan.startswith(inside) or _topic(plan) == _topic(own) or not (text := _text(shelf, path)):
             continue
@@ -63,17 +64,20 @@ def papers_near(shelf: Shelf, source: str) -> list[Paper]:
     return papers
 
 
-def _kept_with(shelf: Shelf, source: str) -> list[str]:
+def _kept_with(shelf: Shelf, source: str, wanted: Callable[[str], bool]) -> list[str]:
     root = _ROOT.search(source)
     roots = dict.fromkeys((source[: root.end()], *_USUAL_ROOTS)) if root else {}
-    paths = (path for each in roots for path in sorted(shelf.candidates(each), key=natural, reverse=True))
+    paths = (
+        path for each in roots for path in sorted(filter(wanted, shelf.candidates(each)), key=natural, reverse=True)
+    )
     return list(islice((path for path in paths if not is_later(path, source) and _tells_of_tasks(shelf, path)), _MOST))
 
 
 def _tells_of_tasks(shelf: Shelf, path: str) -> bool:
     if ".planning/" in path:
         return path.endswith(("PLAN.md", "SUMMARY.md"))
-    return _plan_of(shelf, path) != path or not is_companion(posixpath.basename(path))
+    name = posixpath.basename(path)
+    return name.lower() in _BESIDE_TASKS if _plan_of(shelf, path) != path else not is_companion(name)
 
 
 def _plan_of(shelf: Shelf, path: str) -> str:

@@ -71,15 +71,20 @@ def _renames(base: Ground, commit: str) -> dict[str, str]:
 
 def is_older(ground: Ground, path: str, days: int) -> bool:
     """Whether a file was there already so many days before the ground's commit."""
-    base, repository = ground.base, ground.tree.repository
+    base, repository, top = ground.base, ground.tree.repository, path.partition("/")[0]
 
     def commit_then() -> str:
         made = int(repository.git("log", "-1", "--no-show-signature", "--format=%ct", str(base.commit), "--"))
         before = f"--min-age={max(made - days * 86400, 1)}"
         return repository.git("rev-list", "-1", "--first-parent", before, str(base.commit), "--", check=False).decode()
 
-    then = base.memo(("commit before", days), commit_then).strip() if base.commit and base.is_file(path) else ""
-    return bool(then) and repository.size(f"{then}:{path}") is not None
+    def files_then() -> frozenset[str]:
+        then = base.memo(("commit before", days), commit_then).strip()
+        options = ("-r", "-z", "--name-only", "--full-tree")
+        listing = repository.git("ls-tree", *options, then, "--", top, check=False) if then else b""
+        return frozenset(os.fsdecode(listing).split("\0"))
+
+    return bool(base.commit) and base.is_file(path) and path in base.memo(("files before", days, top), files_then)
 
 
 def describe_commit(ground: Ground, revision: str) -> str | None:
