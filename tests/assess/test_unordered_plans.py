@@ -110,10 +110,19 @@ def test_a_plan_whose_files_are_there_adds_nothing_more(repo):
     assert not eased(repo, "docs/plans/read.md")
 
 
-@pytest.mark.parametrize(("files", "warns"), [({}, True), ({"src/queue/other.py": ""}, False)])
-def test_a_plan_that_starts_a_folder_may_put_any_file_in_it(repo, files, warns):
-    plans = {"use": USES.replace("jobs", "queue/jobs"), "queue": MAKES.replace("jobs", "queue/core")}
-    repo.commit({**APP, **files, **{f"docs/plans/{name}.md": text for name, text in plans.items()}})
+@pytest.mark.parametrize(
+    ("label", "made", "files", "warns"),
+    [
+        ("Builds on", "core.py", {}, True),
+        ("Builds on", "core.py", {"src/queue/other.py": ""}, False),
+        ("See also", "core.py", {}, False),
+        ("See also", "jobs.sql", {}, True),
+    ],
+)
+def test_a_plan_that_starts_a_folder_may_put_more_in_it(repo, label, made, files, warns):
+    use = f"# Use\n**{label}:** `docs/plans/queue.md`\n\n{USES.replace('jobs', 'queue/jobs')}"
+    queue = MAKES.replace("jobs.py", f"queue/{made}")
+    repo.commit({**APP, **files, "docs/plans/use.md": use, "docs/plans/queue.md": queue})
     assert eased(repo, "docs/plans/use.md") == warns
 
 

@@ -108,11 +108,14 @@ class Makers:
     def _of_folder(self, path: str) -> Iterator[Making]:
         """What a folder will hold is not known until the plan that starts it is carried out."""
         folder = posixpath.dirname(path)
+        stem = posixpath.join(folder, posixpath.basename(path).partition(".")[0])
         if not folder or self._ground.exists(folder) or removal(self._ground, path):
             return
         for paper in (each for each in self._papers if f"{posixpath.basename(folder)}/" in each.text):
             made = (each for each in self._new_files(paper, folder) if posixpath.dirname(each.path) == folder)
-            if line := next((each.line for each in made), None) or draws_folder(paper.text, folder):
+            # Of a plan that is not named as a parent, only what goes with one of its files: a test, or a style sheet.
+            line = next((each.line for each in made if paper.parent or each.path.startswith(f"{stem}.")), None)
+            if line := line or (draws_folder(paper.text, folder) if paper.parent else None):
                 yield paper, line, "creates its folder"
 
     def _of_name(self, ruling: Ruling, name: str, cited: list[str]) -> Iterator[Making]:
