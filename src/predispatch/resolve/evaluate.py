@@ -51,7 +51,7 @@ _OPENS: dict[Operation, dict[str, int]] = {
     Operation.UNWRAP: {"Result": 0, "Option": 0, "Locked": 0},
     Operation.ITEM: {"list": 0, "rows": 0, "dict": 1},
     Operation.EACH: {"list": 0, "rows": 0, "yield": 0},
-    Operation.PASSED: {"list": 0, "Option": 0, "Result": 0, "Future": 0},
+    Operation.PASSED: {"list": 0, "dict": 1, "Option": 0, "Result": 0, "Future": 0},
     Operation.PARSED: {"schema": 0},
     Operation.OPERATOR: {},
     Operation.ENTER: {"context": 0},

@@ -62,6 +62,7 @@ class Definition:
     annotated: bool = False  # `type` may still be None, for a type that tells nothing
     public: bool = True
     heritable: bool = False  # not public, but seen by subclasses
+    static: bool = False  # so marked in a TypeScript class
     receiver: bool = False  # the first parameter is `self`
     asynchronous: bool = False
     assigned: bool = False  # bound by `self.x = ...`, or again by `x = ...`, rather than declared
@@ -133,6 +134,7 @@ class Facts:
     # In code with errors, the line and name of each use that no error touches.
     intact: frozenset[tuple[int, str]] = frozenset()
     pairings: tuple[Pairing, ...] = ()  # only of a snippet
+    keyed: tuple[Member, ...] = ()  # each `a["b"]` in a Python snippet
 
     def walk(self) -> Iterator[tuple[str, Definition]]:
         """Each definition at the top and each member, with its dotted name. A method comes under its type's name."""

@@ -88,12 +88,14 @@ class Reader:
         self.definitions: list[Definition] = []
         self.imports: list[Import] = []
         self.uses: list[Member | Call] = []
+        self.keyed: list[Member] = []
         self.exports: dict[str, tuple[Definition, ...]] = {}
         self.loose: list[Definition] = []
         self.guards: list[Guard] = []
         self.open: dict[int, tuple[str, ...]] = {}
         self.package = ""
         self.passed: dict[int, Expression] = {}
+        self.takers: dict[int, tuple[int, ...]] = {}  # which parameters get it, where not just the first
         self.errors: list[Node] = []
         self.intact: set[tuple[int, str]] = set()
         self.pairings: list[Pairing] = []
@@ -125,6 +127,7 @@ class Reader:
             tuple((line_of(node), end_of(node)) for node in self.errors),
             frozenset(self.intact),
             tuple(self.pairings),
+            keyed=tuple(self.keyed),
         )
 
     def visit(self, node: "Node | None") -> Expression:
@@ -255,9 +258,10 @@ class Reader:
         comments = (child for child in node.named_children if child.is_extra)
         return self.snippet and any(ELISION.search(text_of(comment)) for comment in comments)
 
-    def pass_items(self, container: Expression, callback: "Node | None") -> None:
-        """The callback's first parameter is each item of the container."""
+    def pass_items(self, container: Expression, callback: "Node | None", places: tuple[int, ...] = (0,)) -> None:
+        """The callback's parameters in these places are each an item of the container."""
         if callback is not None:
+            self.takers[callback.id] = places
             self.passed[callback.id] = Step(Operation.PASSED, container)
 
     def leave_open(self, scope: int, maker: str) -> None:

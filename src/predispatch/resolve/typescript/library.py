@@ -61,12 +61,18 @@ def _returned(code: "Resolver", function: Value) -> Value:
     return either(returned(code, function, each) for each in function.symbols)
 
 
+def _entries(mapping: Foreign) -> Value:
+    return Foreign("list", (Foreign("tuple", (UNKNOWN, *mapping.arguments[1:])),))
+
+
 def method_result(code: "Resolver", owner: Foreign, name: str, first: Value) -> Value | None:
     """What a method of a container gives. `first` is its first argument."""
     if (owner.name, name) in (("Array", "from"), ("Object", "values")) and isinstance(first, Foreign):
         return (
             Foreign("list", first.arguments[-1:]) if first.name == ("list" if name == "from" else "dict") else UNKNOWN
         )
+    if (owner.name, name) == ("Object", "entries") and isinstance(first, Foreign) and first.name == "dict":
+        return _entries(first)
     if (owner.last, name) in (("vi", "mocked"), ("jest", "mocked"), ("Object", "freeze")):
         return first
     if not owner.arguments:
@@ -75,7 +81,7 @@ def method_result(code: "Resolver", owner: Foreign, name: str, first: Value) -> 
     if owner.name == "schema":
         return frameworks.schema_result(owner, name, first)
     if owner.name == "dict":
-        return {"get": item, "values": Foreign("list", (item,))}.get(name, UNKNOWN)
+        return {"get": item, "values": Foreign("list", (item,)), "entries": _entries(owner)}.get(name, UNKNOWN)
     if owner.name != "list":
         return UNKNOWN
     if name == "map":

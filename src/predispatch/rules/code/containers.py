@@ -1,4 +1,4 @@
-"""Members that are read from a tuple, a list, a dictionary or a string as if it were an object."""
+"""Members that are read from a tuple, a list, an `Option` or their like, as if from what it holds."""
 
 from collections import OrderedDict, deque
 from collections.abc import AsyncGenerator, Generator
@@ -8,7 +8,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.core.text import words
 from predispatch.resolve.evaluate import origin
-from predispatch.resolve.values import Foreign, Found, Symbol, Unit
+from predispatch.resolve.values import Foreign, Found, Symbol, Unit, options_of
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site
@@ -30,6 +30,7 @@ _STRING = _SEQUENCE + (
 )
 _TYPESCRIPT = {
     "list": _LIST,
+    "tuple": _LIST,
     "string": _STRING,
     "number": _OBJECT + "toExponential toFixed toPrecision",
     "boolean": _OBJECT,
@@ -44,6 +45,9 @@ _PYTHON: dict[str, tuple[type, ...]] = {
     "float": (int, float),
 }
 _SPELLED = {"list": "a collection", "dict": "a dictionary", "str": "a string", "bool": "a boolean", "int": "an integer"}
+_WRAPPERS = {"Option": "an `Option`", "Result": "a `Result`"}
+# An asynchronous generator is declared much as a coroutine is.
+_OF_A_GENERATOR = words(_OBJECT + "aclose asend athrow close send throw next return")
 # What a double has, and what only some dictionaries and newer versions do.
 _ANYWHERE = ("_", "assert_", "call", "mock", "await_", "return_value", "side_effect", "default_factory", "is_integer")
 
@@ -57,16 +61,13 @@ def _members(language: str, kind: str) -> frozenset[str]:
 
 def rule_container(site: Site, member: Member, owner: Foreign) -> Ruling | None:
     """It only warns, since nothing holds a value to its annotation when the code runs."""
-    known = _members(site.unit.facts.language, owner.name)
-    if not known or member.name in known or member.name.startswith(_ANYWHERE) or member.stored:
-        return None
-    source = _declaration(site, site.unit, member.owner)
-    if source is None:
+    fault = None if member.name.startswith(_ANYWHERE) or member.stored else _fault(site, member, owner)
+    source = fault and _declaration(site, site.unit, member.owner)
+    if not fault or not source:
         return None
     name, paths = source.definition.name, tuple(filter(None, (source.unit.path,)))
-    kind = _SPELLED.get(owner.name, f"a {owner.name}")
+    kind, fix = fault
     reason = f"`{name}` is declared to give {kind}, which has no `{member.name}`."
-    fix = f'Write `["{member.name}"]`.' if owner.name == "dict" else f"Use it as {kind}."
     finding = Finding(
         site.claim(member.name, member.line),
         reason,
@@ -82,6 +83,22 @@ def rule_container(site: Site, member: Member, owner: Foreign) -> Ruling | None:
         return promise_of(site, readings, name, paths, "") or unshown_change(site, readings, paths, name)
 
     return decide(site, finding, promise, lambda at: at.code.value(at.unit, member.owner) != owner)
+
+
+def _fault(site: Site, member: Member, owner: Foreign) -> tuple[str, str] | None:
+    """What the value is, and the fix."""
+    language = site.unit.facts.language
+    if language == "rust":
+        wrapped = owner.name in _WRAPPERS and not member.called and not member.static
+        return (_WRAPPERS[owner.name], "Take the value out of it first.") if wrapped else None
+    if owner.name == "Future":
+        inner = (each.name for result in owner.arguments for each in options_of(result) if isinstance(each, Foreign))
+        early = member.name not in _OF_A_GENERATOR and any(member.name in _members(language, each) for each in inner)
+        return ("a result to await", "Put `await` before the call.") if early else None
+    known, kind = _members(language, owner.name), _SPELLED.get(owner.name, f"a {owner.name}")
+    if not known or member.name in known:
+        return None
+    return kind, f'Write `["{member.name}"]`.' if owner.name == "dict" else f"Use it as {kind}."
 
 
 def _declaration(site: Site, unit: Unit, value: Expression) -> Symbol | None:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.claims.file_names import is_test
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.fragments import is_guessed
 from predispatch.resolve.habits import by_habit
 from predispatch.resolve.literals import Key, expected, keys
-from predispatch.resolve.values import Foreign, Found, Lookup, Missing, Unit, Unknown
+from predispatch.resolve.values import Foreign, Found, Instance, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
+from predispatch.rules.code.access import judge_keyed, keyed, rule_access
 from predispatch.rules.code.containers import rule_container
 from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.privacy import rule_privacy
@@ -26,6 +28,7 @@ _MARKED_NEW = lazy(r"(?://|/\*)[^\w/]{0,8}(?:new|add(?:ed)?)\b", re.I)
 def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _members, _judge)
     yield from rule_on(case, _keys, _judge_key)
+    yield from rule_on(case, keyed, judge_keyed)
 
 
 def _members(unit: Unit) -> Iterator[Member]:
@@ -40,14 +43,16 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
 
     if member.name in _OF_A_PROMISE and site.unit.facts.language == "typescript" and isinstance(look(site), Missing):
         return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
-    if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member):
+    stray = _is_stray(site, member)
+    if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member) and not stray:
         return  # an assignment adds the member, and so claims nothing
     claim = site.claim(member.name, member.line)
-    ruling = rule_privacy(site, member) or rule_name(site, claim, look, last_name(member.owner))
+    ruling = rule_privacy(site, member) or rule_access(site, member)
+    ruling = ruling or rule_name(site, claim, look, last_name(member.owner))
     if ruling := ruling or _misused(site, member):
         if ruling.status is Status.VIOLATED and _is_untyped(site, member):
             ruling = replace(ruling, reason=f"{ruling.reason} Elsewhere `{dotted(member.owner)}` is of that type.")
-        doubtful = ruling.blocking and (_is_untyped(site, member) or _owner_is_a_guess(site, member))
+        doubtful = ruling.blocking and (stray or _is_untyped(site, member) or _owner_is_a_guess(site, member))
         yield replace(ruling, blocking=False, edits=()) if doubtful else ruling
 
 
@@ -75,6 +80,15 @@ def _owner_is_a_guess(site: Site, member: Member) -> bool:
 
 def _is_assigned(site: Site, member: Member) -> bool:
     return member.stored or (member.name, last_name(member.owner)) in site.assigned
+
+
+def _is_stray(site: Site, member: Member) -> bool:
+    """TypeScript lets no assignment add to a declared type. A sketch may leave its class's new fields implied."""
+    path = site.unit.path or ""
+    if not member.stored or not path.endswith((".ts", ".tsx")) or is_test(path) or dotted(member.owner) == "this":
+        return False
+    answer = site.code.lookup(site.unit, member)
+    return isinstance(answer, Missing) and isinstance(answer.owner, Instance) and not answer.owner.symbols[-1].planned
 
 
 def _keys(unit: Unit) -> Iterator[Key]:

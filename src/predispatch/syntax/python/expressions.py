@@ -100,7 +100,10 @@ class PythonExpressions(Reader):
         return Step(Operation.AWAIT, self.inner(node))
 
     def on_subscript(self, node: "Node") -> Expression:
-        owner, *_ = [self.visit(each) for each in parts(node)]
+        owner, *given = [self.visit(each) for each in parts(node)]
+        key = given[0].string if len(given) == 1 and isinstance(given[0], Literal) else None
+        if self.snippet and key and key.isidentifier():
+            self.keyed.append(Member(owner, key, line_of(parts(node)[1])))
         return owner if has(node, "slice") else Step(Operation.ITEM, owner)
 
     def on_binary_operator(self, node: "Node") -> Expression:

@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
 _NARROWS = lazy(r"_?(?:is|has|assert|ensure|can)(?:[A-Z_]\w*)?|hasOwn")
 _LOADS = ("require", "vi.importActual", "jest.requireActual")
-_ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted then")
+_ON_EACH = words("map flatMap filter find findLast findIndex forEach some every sort toSorted then reduce")
+# Which of a callback's parameters are items, where that is not just the first.
+_TAKERS = {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
 # React's functions that hold a value of their type argument, and the container that each gives.
 _HOLDERS = {"useState": "tuple", "createContext": "context", "useRef": "ref"}
 # Props that React, or a library of styles, lets every element have.
@@ -64,7 +66,7 @@ class TypeScriptExpressions(TypeScriptTypes):
         method = function.type == "member_expression"
         callee = self.on_member_expression(function, called=True) if method else self.visit(function)
         if isinstance(callee, Member) and callee.name in _ON_EACH:
-            self.pass_items(callee.owner, first(listed))
+            self.pass_items(callee.owner, first(listed), _TAKERS.get(callee.name, (0,)))
         arguments, name = self.arguments(listed), last_name(callee)
         subject = arguments[0].value if arguments else None
         if isinstance(subject, Literal) and subject.string and (function.type == "import" or dotted(callee) in _LOADS):
@@ -129,6 +131,10 @@ class TypeScriptExpressions(TypeScriptTypes):
     def on_array(self, node: "Node") -> Expression:
         items = tuple(self.visit(each) for each in parts(node))
         return Generic("list", (Choice(items),) if items else ())
+
+    def on_spread_element(self, node: "Node") -> Expression:
+        spread = self.inner(node)
+        return Step(Operation.EACH, spread) if node.parent and node.parent.type == "array" else None
 
     def on_object(self, node: "Node") -> Expression:
         shape, last = self.shape(node, Sort.INTERFACE), node.named_children[-1:]

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LEAVES = ("break_statement", "return_statement", "throw_statement", "continue_statement")
+# The parts of a node that run only if another part is true.
+_TESTS = {"consequence": "condition", "right": "left"}
 
 
 class TypeScriptNarrowing(TypeScriptExpressions):
@@ -25,10 +27,16 @@ class TypeScriptNarrowing(TypeScriptExpressions):
         return found
 
     def on_if_statement(self, node: "Node") -> None:
-        self.field(node, "condition")
-        with self.tagged(list(_tested(node.child_by_field_name("condition"))) if self.snippet else []):
-            self.field(node, "consequence")
-        self.field(node, "alternative")
+        for name in ("condition", "consequence", "alternative"):
+            self.field(node, name)
+
+    def field(self, node: "Node", name: str) -> Expression:
+        """`test ? a : b` and `test && a` narrow as `if` does."""
+        test = node.child_by_field_name(_TESTS[name]) if self.snippet and name in _TESTS else None
+        if test is None or (name == "right" and text_of(node.child_by_field_name("operator")) != "&&"):
+            return super().field(node, name)
+        with self.tagged(list(_tested(test))):
+            return super().field(node, name)
 
     def on_switch_case(self, node: "Node") -> None:
         switch = node.parent and node.parent.parent

@@ -56,6 +56,10 @@ class TypeScriptTypes(Reader):
     def on_array_type(self, node: "Node") -> Expression:
         return Generic("list", (self.inner(node),))
 
+    def on_tuple_type(self, node: "Node") -> Expression:
+        items = tuple(self.visit(each) for each in parts(node))
+        return None if has(node, "rest_type") else Generic("tuple", items)
+
     def on_union_type(self, node: "Node") -> Expression:
         options = tuple(self.visit(each) for each in parts(node))
         return Choice((*options, None) if self.elided(node) else options)
@@ -138,7 +142,10 @@ class TypeScriptTypes(Reader):
             self.bind_this(node)
             self.field(node, "type_parameters")
             given = enumerate([single] if single else parts(listed))
-            every = [self.parameter(each, None if index else self.passed.get(node.id)) for index, each in given]
+            every = [
+                self.parameter(each, self.passed.get(node.id) if index in self.takers.get(node.id, (0,)) else None)
+                for index, each in given
+            ]
             returns = self.visit(result)
             # Without an annotation, the body is what tells the result. A constructor's may add members.
             if body is not None and (self.bodies or result is None):
@@ -202,6 +209,7 @@ class TypeScriptTypes(Reader):
 def _restricted(member: Definition, node: "Node") -> Definition:
     word = next((text_of(each) for each in node.children if each.type == "accessibility_modifier"), "public")
     member.public, member.heritable = word == "public", word == "protected"
+    member.static = has(node, "static")
     return member
 
 
