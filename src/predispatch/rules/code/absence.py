@@ -85,10 +85,12 @@ def _is_sketched(missing: Missing) -> bool:
 
 def _is_astray(site: Site, missing: Missing) -> bool:
     """Go code is shown without its package, and the worker puts it where the task's other code looks for it."""
-    if not isinstance(missing.owner, Module) or missing.owner.language != "go":
+    owner = missing.owner
+    if owner is None or site.unit.facts.language != "go":
         return False
+    wanted = missing.name if isinstance(owner, Module) else f"{owner.symbols[-1].definition.name}.{missing.name}"
     shown = (site.code.snippet(each) for each in site.case.reading.snippets if missing.name in each.text)
-    return any(each and not each.facts.package and missing.name in each.facts.scopes[0].names for each in shown)
+    return any(each and not each.facts.package and wanted in dict(each.facts.walk()) for each in shown)
 
 
 def _mends(site: Site, other: Site, answer: Lookup) -> bool:
