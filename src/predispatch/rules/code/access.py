@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Excerpt, Ruling
@@ -10,6 +11,7 @@ from predispatch.resolve.subtypes import added_elsewhere
 from predispatch.resolve.values import Foreign, Found, Instance, Lookup, Missing, Symbol, Type, Unit, Value
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.findings import Finding, decide
+from predispatch.rules.code.misuse import is_retyped
 from predispatch.rules.code.promises import unshown_change
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Literal, Member, last_name
@@ -83,9 +85,8 @@ def _takes_no_key(site: Site, owner: Instance) -> bool:
 def _warn(site: Site, member: Member, symbol: Symbol, reason: str, fix: str) -> Ruling:
     claim, paths = site.claim(member.name, member.line), tuple(filter(None, (symbol.unit.path,)))
     finding = Finding(claim, reason, (site.cite(symbol),), fix, slight=True, receiver=last_name(member.owner))
-    owner = site.code.value(site.unit, member.owner)
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
         return unshown_change(site, readings, paths, member.name)
 
-    return decide(site, finding, promise, lambda at: at.code.value(at.unit, member.owner) != owner)
+    return decide(site, finding, promise, partial(is_retyped, site, member))

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict, deque
 from collections.abc import AsyncGenerator, Generator
-from functools import cache
+from functools import cache, partial
 
 from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Excerpt, Ruling
@@ -10,6 +10,7 @@ from predispatch.core.text import words
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.values import Foreign, Found, Symbol, Unit, options_of
 from predispatch.rules.code.findings import Finding, decide
+from predispatch.rules.code.misuse import is_retyped
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Expression, Member, Name, Operation, Step, last_name
@@ -82,7 +83,7 @@ def rule_container(site: Site, member: Member, owner: Foreign) -> Ruling | None:
             return None
         return promise_of(site, readings, name, paths, "") or unshown_change(site, readings, paths, name)
 
-    return decide(site, finding, promise, lambda at: at.code.value(at.unit, member.owner) != owner)
+    return decide(site, finding, promise, partial(is_retyped, site, member))
 
 
 def _fault(site: Site, member: Member, owner: Foreign) -> tuple[str, str] | None:

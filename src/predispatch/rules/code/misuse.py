@@ -1,12 +1,14 @@
 """Members that are read from the wrong sort of thing: a result that is not awaited, or a type that is only strings."""
 
+from functools import partial
+
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.core.text import words
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.find import by_name
-from predispatch.resolve.values import Foreign, Found, Instance, options_of
+from predispatch.resolve.values import Foreign, Found, Instance, Unknown, options_of
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.prose import naming, said
 from predispatch.rules.code.site import Site
@@ -28,7 +30,15 @@ def rule_misuse(site: Site, member: Member) -> Ruling | None:
 
     if finding is None:
         return None
-    return decide(site, finding, promise, lambda at: at.code.value(at.unit, member.owner) != owner)
+    return decide(site, finding, promise, partial(is_retyped, site, member))
+
+
+def is_retyped(site: Site, member: Member, at: Site) -> bool:
+    """Whether the owner is something else with other work laid over. In another file, that must be seen."""
+    other = at.code.value(at.unit, member.owner)
+    return other != site.code.value(site.unit, member.owner) and (
+        at.unit is site.unit or not isinstance(other, Unknown)
+    )
 
 
 def _not_awaited(site: Site, claim: Claim, owner: Foreign) -> Finding | None:
