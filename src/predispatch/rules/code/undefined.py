@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, violated
 from predispatch.ground.evidence import presence
+from predispatch.packet.whole import FORMAT as DESIGN
 from predispatch.resolve.ambient import is_ambient
 from predispatch.resolve.borrowed import shows_imports
 from predispatch.resolve.sources import shown_whole, texts_of, unreadable
@@ -62,6 +63,8 @@ def rule_undefined(site: Site, use: Reference) -> Iterator[Ruling]:
     script, whole = _is_script(site), _is_whole_file(site)
     if not (script or whole or _is_placed(site, use)) or is_ambient(unit.facts.language, name):
         return
+    if not script and _is_an_outline(site, whole):
+        return
     if unit.facts.language == "rust" and (name.endswith("_") or (use.qualifies and name.islower())):
         return  # a macro, as the reader spells it, or a crate
     if language.builtin(unit, name) or language.top(unit, 0, name, False) or unit.facts.guarded(use.line):
@@ -88,6 +91,13 @@ def _is_script(site: Site) -> bool:
     snippet, facts = site.snippet, site.unit.facts
     inside = snippet.path is None and snippet not in site.case.reading.snippets
     return inside and facts.language == "python" and bool(facts.imports)
+
+
+def _is_an_outline(site: Site, whole: bool) -> bool:
+    """A design with no tasks shows a file in pieces, and leaves the rest to whoever plans the work."""
+    if site.case.packet.format != DESIGN or site.unit.facts.language == "python":
+        return False
+    return not whole or len(site.code.layers(site.unit.path or "")) > 1
 
 
 def _is_whole_file(site: Site) -> bool:
