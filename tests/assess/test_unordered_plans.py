@@ -85,6 +85,8 @@ def eased(repo, plan):
         (ADDS.format("Station"), True),
         ("## Task 1: Add\nGive `Station` a new `datum` method in `src/station.py`.\n", True),
         (ADDS.format("Buoy").replace("station.py", "app.py"), False),
+        (ADDS.format("Buoy").replace("## Task 1: Add", "## Task 1: Add a buoy to each Station"), False),
+        (ADDS.format("Buoy").replace("datum(self)", "at(\n        near: Station,\n        datum: int,\n    )"), False),
         (READS, False),
         ("## Task 1: Add\nIn `src/station.py`, add datum handling to `Station`.\n", False),
         ("## Task 1: Keep\nIn `src/station.py`, do not add `datum` to `Station`.\n", False),

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from predispatch.assess.making import draws_folder, is_same_file, lists_as_created, makes_file, makes_name, may_name
+from predispatch.assess.making import (
+    draws_folder,
+    is_same_file,
+    lists_as_created,
+    makes_file,
+    makes_name,
+    may_name,
+    owning_text,
+)
 from predispatch.assess.nearby import Paper, papers_near
 from predispatch.assess.series import Series
 from predispatch.assess.siblings import has_landed, open_tasks
@@ -27,7 +35,6 @@ _OF_NAMES = (*_OF_MEMBERS, "name-exists", "command-target", "command-test", "dat
 _OF_TEXT = ("citation-lines", "quoted-text", "name-line")
 # Plans are seldom thrown away, and an old one that differs from the code was mostly carried out in another way.
 _FRESH_DAYS = 7
-_OWNER_LINES = 40  # how far above a member its owner may be named
 _QUOTED = lazy(r"`([^`]++)`")
 _FILE = lazy(r"(?<![\w./-])[\w./-]++")
 
@@ -129,8 +136,9 @@ class Makers:
             if paper.is_record:
                 numbers = (at for at, line in enumerate(lines, 1) if re.search(rf"`[\w.]*?\b{re.escape(name)}\b", line))
             for at in numbers:
-                above = "\n".join(lines[max(0, at - _OWNER_LINES) : at])
-                if lines[at - 1].strip() in now or (owners and not any(each in above for each in owners)):
+                if lines[at - 1].strip() in now or (
+                    owners and not any(each in owning_text(lines, at) for each in owners)
+                ):
                     continue
                 if self._is_fresh(paper.path) or self._has_landed(paper) is False:
                     yield paper, at, "changes it" if ruling.rule in _OF_SHAPES else "adds it"

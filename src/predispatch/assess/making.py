@@ -7,6 +7,9 @@ from itertools import chain
 
 from predispatch.core.patterns import lazy
 
+_OWNER_LINES = 40
+_TYPE = lazy(r"\s*+(?:(?:export|pub|default|abstract) ){0,3}(?:class|interface|struct|enum|type|trait|impl)\b")
+_CONSTRUCTOR = lazy(r"\b(?:__init__|constructor|new)\($")
 _MARKED_NEW = lazy(r"\bNEW\b|\((?i:new)\)|# (?i:new)\b|^#++ (?:[\d.]++ )?New (?:files|package|module)")
 _DRAWN = lazy(r"([│├└─|`\s-]*+)([\w.][\w./-]*+)")
 _CREATES_THING = lazy(
@@ -80,6 +83,19 @@ def makes_name(lines: list[str], name: str) -> Iterator[int]:
             is_code = before.count("`") % 2 == 1 or not name.removeprefix(name[0]).islower() or "_" in name
             if _defines(lines, at, before, after) if fenced else is_code and _is_object(before):
                 yield at + 1
+
+
+def owning_text(lines: list[str], number: int) -> str:
+    """Where the owner of what a line defines is named: in the type or parameter list around it, or else just above."""
+    depth = _indent(lines[number - 1])
+    for line in reversed(lines[max(0, number - 400) : number - 1]):
+        if not depth or line.lstrip().startswith("```"):
+            break
+        if line.strip() and _indent(line) < depth:
+            depth = _indent(line)
+            if _TYPE.match(line) or (line.endswith("(") and not _CONSTRUCTOR.search(line)):
+                return line
+    return "\n".join(lines[max(0, number - _OWNER_LINES) : number])
 
 
 def _is_object(before: str) -> bool:
