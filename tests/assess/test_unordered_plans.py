@@ -157,3 +157,10 @@ def test_a_file_may_be_named_in_words(repo, task):
     }
     repo.commit({**APP, **specs})
     assert eased(repo, ".kiro/specs/polish/tasks.md")
+
+
+@pytest.mark.parametrize(("first", "last", "warns"), [("job", "other", True), ("other", "jobs", False)])
+def test_its_own_tasks_keep_the_block_only_if_they_make_that_very_file(repo, first, last, warns):
+    own = MAKES.replace("jobs", first) + USES.replace("1", "2") + MAKES.replace("1", "3").replace("jobs", last)
+    repo.commit({**APP, "docs/plans/use.md": own, "docs/plans/make.md": MAKES})
+    assert eased(repo, "docs/plans/use.md") == warns

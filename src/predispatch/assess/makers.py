@@ -56,7 +56,9 @@ class Makers:
         self._tasks: dict[str, list[Reading]] = {}
 
     def eased(self, case: Case, ruling: Ruling) -> Ruling:
-        cited = [each.path for each in ruling.evidence if isinstance(each, Excerpt)]
+        # The evidence for a missing file may be of the nearest one instead.
+        about = posixpath.basename(ruling.subject) if ruling.rule in _OF_FILES else ""
+        cited = [each.path for each in ruling.evidence if isinstance(each, Excerpt) and about in each.excerpt]
         # The order of the plan's own tasks, and the code that it shows, are not for another plan to mend.
         if ruling.rule not in (*_OF_FILES, *_OF_NAMES, *_OF_TEXT) or self._source in cited:
             return ruling
