@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from predispatch.claims.file_names import is_test
 from predispatch.core.records import frozen
+from predispatch.core.text import split_lines
 from predispatch.resolve.kinds import (
     BOOLEAN,
     FUTURE,
@@ -143,12 +144,13 @@ def _required(types: Typer, record: Kind, depth: int) -> list[str]:
 
 def _is_dropped(versions: tuple[Symbol, ...], field: str) -> bool:
     """A planned version that does not list a field, and yet speaks of it, says that it goes."""
-    return any(
-        each.unit.snippet
-        and field in each.unit.snippet.text
-        and all(one.name != field for one in each.definition.members)
-        for each in versions
-    )
+    for each in versions:
+        definition, snippet = each.definition, each.unit.snippet
+        if snippet and all(member.name != field for member in definition.members):
+            lines = split_lines(snippet.text)[max(definition.line - 2, 0) : definition.end_line]
+            if any(field in line.partition("//")[2] for line in lines):
+                return True
+    return False
 
 
 def _may_be(types: Typer, unit: Unit, given: Kind, wanted: Kind) -> bool:

@@ -50,11 +50,11 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
 
 
 def _closest(call: Call, every: list[Signature]) -> Signature:
-    """Of versions that fit equally badly, one that is shown in full."""
+    """If none fits, one that is shown in full: a sketch may leave parameters out."""
 
-    def distance(signature: Signature) -> tuple[int, bool, bool]:
+    def distance(signature: Signature) -> tuple[bool, int, bool]:
         faults = len(misfit(call, signature))
-        return faults, signature.open, faults > 0 and is_sketched(signature)
+        return faults > 0 and is_sketched(signature), faults, signature.open
 
     return min(every, key=distance)
 

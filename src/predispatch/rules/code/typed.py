@@ -146,15 +146,15 @@ def _ruling(site: Site, types: Typer, use: Use, clash: Clash) -> Ruling:
 
 def _retyping(site: Site, declarers: list[Symbol], words: list[str], readings: tuple[Reading, ...]) -> Excerpt | None:
     """Where one of these packets may be changing a type, other than in the code that was read."""
+    if readings is not site.readings:
+        return None  # that a later packet names the type is too little to send the reader there
     real = [each for each in declarers if not each.planned]
     paths, titles = tuple(each.unit.path or "" for each in real), [each.definition.name for each in real]
     for reading in (each for each in readings if touches(each, paths)):
         if sentence := next((each for name in (*words, *titles) if name for each in naming(reading, name)), None):
             return said(reading, sentence)
     shown = (promise_of(site, readings, word, paths, titles[0]) for word in words if real and word.isidentifier())
-    return next(filter(None, shown), None) or (
-        unshown_change(site, readings, paths, words[0]) if readings is site.readings else None
-    )
+    return next(filter(None, shown), None) or unshown_change(site, readings, paths, words[0])
 
 
 def _choices(types: Typer, kind: Kind) -> list[str]:
