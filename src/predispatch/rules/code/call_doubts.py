@@ -3,6 +3,7 @@
 import re
 
 from predispatch.claims.file_names import is_test
+from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Action
 from predispatch.core.patterns import lazy
 from predispatch.resolve.language import Signature
@@ -46,6 +47,10 @@ def _may_be_widened(site: Site, call: Call, signature: Signature) -> bool:
     wrong, path = misfit(call, signature), signature.symbol.unit.path or ""
     if wrong.room is None or len(wrong) > 1 or signature.symbol.planned or site.case.packet.native:
         return False
+    if is_test(site.unit.path or "") or is_test_code(site.snippet.text):
+        return False  # a test that passes something new goes with a step that shows the change
+    if path in site.snippet.lead:
+        return True
     own = (each for each in site.readings if each.packet.source == site.snippet.source)
     return any(touches(each, (path,)) and not only_removes(each, path) for each in own)
 

@@ -42,7 +42,11 @@ def judge(site: Site, method: Definition) -> Iterator[Ruling]:
         words = (said(each, one) for each in readings if touches(each, paths) for one in naming(each, name))
         return next(words, None) or unshown_change(site, readings, paths, name)
 
-    ruling = decide(site, finding, promise, lambda other: not _conflict(other, method))
+    def mended(other: Site) -> bool:
+        """In another file it must be seen to fit a base, since most files have none."""
+        return not _conflict(other, method) and (other.unit is site.unit or bool(_inherited(other, method)))
+
+    ruling = decide(site, finding, promise, mended)
     if ruling.status is Status.VIOLATED:
         yield replace(ruling, blocking=False)
 
