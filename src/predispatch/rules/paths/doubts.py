@@ -22,6 +22,8 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
         return "it is with the plan. Commit them together, or a worker's checkout will lack it"
     for folder in parents(path):
         made = [each for each in case.after.changes(folder) if each.folder and each.action is not Action.EDIT]
+        # `mkdir` leaves a folder empty, and no tool writes the file that keeps an empty one in git.
+        made = [each for each in made if not (path.endswith(("/.gitkeep", "/.keep")) and "mkdir" in each.quote)]
         if folder and made and not case.tree.exists(folder):
             return f"{who(case, made[0])} makes `{folder}/` without saying what goes in it"
     if not case.packet.native and (hint := _made_in_passing(case, path)):

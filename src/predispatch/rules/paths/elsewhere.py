@@ -3,16 +3,16 @@
 import re
 from itertools import islice
 
-from predispatch.claims.locate import project_name
 from predispatch.core.patterns import lazy
+from predispatch.ground.toolchain.project import project_names
 from predispatch.rules.case import Case
 
 _UNCOMMITTED = lazy(r"\b(?:on top of|builds? on|starts? from|against) (?:\w+ ){0,2}uncommitted\b")
 
 
 def other_repository(case: Case) -> str | None:
-    own = project_name(case.tree)
-    names = sorted(name for name in case.reading.bearings.checkouts if name != own and not case.tree.named(name))
+    names = sorted(name for name in case.reading.bearings.checkouts if not case.tree.named(name))
+    names = [name for name in names if name.lower() not in project_names(case.tree)]
     if not names:
         return None
     text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))

@@ -8,8 +8,7 @@ from predispatch.claims import cues
 from predispatch.claims.file_names import has_file_name, is_source, is_test
 from predispatch.claims.locate import is_package
 from predispatch.claims.mentions import Mention, files_in
-from predispatch.claims.sentences import plain_text
-from predispatch.core.change import Action, Role
+from predispatch.core.change import Role
 from predispatch.core.claim import Intent
 from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
@@ -26,6 +25,16 @@ _ITS_EXISTING = lazy(
     r" (?:that )?(?:the |all )?existing\b"
 )
 _ADDS_TO = lazy(r"\b(?:(?:append|insert)(?: [\w¤-]+){0,5}|add(?: th(?:is|ese)| the following)?(?: \w+)?) (?:in)?to$")
+_JOINS = lazy(
+    r"^(?:register|wire|integrate|mount|hook)\b[^,;:]{0,120} (?:in|into)$"
+    r"|^add (?![^,;:]*\b(?:tests?|scenarios?|package|doc\w*)\b)[^;:]{1,120} (?:to|to (?:[\w¤]+ ){0,4}?"
+    r"(?:¤|struct|class|enum|interface|table|list|output|response|handler|command|view|page|store|router) in)$"
+)
+_JOINS_NAMED = lazy(r"\bAdd [^;:]{1,120} to (?:the )?[A-Z][a-z]+[A-Z]\w* in $")
+_LOOKS_AT = lazy(
+    r"^(?:from|scan|verify(?: that)?|run(?: (?:the )?(?:full )?(?:\w+ ){0,2}\w+ ?:)?)$|\b(?:called|used) (?:from|by)$"
+)
+_EDITS_IN = lazy(rf"^{_EDITS} [^,;:()]{{1,80}}\($")
 _ELIDED = lazy(
     r"^[ \t]*+(?:#|//|/\*|\{/\*) *+(?:(?:\.\.\.|…) *+\(?(?:keep |all )?(?:existing|rest of (?:the )?(?:file|existing))"
     r"|existing [\w ]{1,40}(?:\.\.\.|…)|(?:add|append|insert) (?:to|after|before|in) (?:the )?existing)",
@@ -37,7 +46,7 @@ _READING = lazy(
     r"|current (?:state|code|implementation|architecture)|(?:relevant|related|reference) (?:code|files)"
     r"|code (?:references|pointers))\b"
 )
-_EDITING_TITLE = lazy(r"(?:update|modify|fix|extend)\b")
+_EDITING_TITLE = lazy(r"(?:update|modify|fix|extend|migrate)\b")
 
 
 def sign_of(case: Case, mentions: list[Mention]) -> str | None:
@@ -45,7 +54,8 @@ def sign_of(case: Case, mentions: list[Mention]) -> str | None:
     first = mentions[0]
     if first.folder or not has_file_name(first.path) or first.stance.forbidden:
         return None
-    sign = next(_signs(case, first), None)
+    written = any(each.stance.action for each in mentions)
+    sign = next(_signs(case, first, written), None)
     return sign if sign and not may_be_new(case, mentions) else None
 
 
@@ -58,17 +68,19 @@ def may_be_new(case: Case, mentions: list[Mention]) -> bool:
     return any(_NEW.search(line[max(line.find(name) - 160, 0) :][:260].replace(name, "")) for line in lines)
 
 
-def _signs(case: Case, mention: Mention) -> Iterator[str]:
+def _signs(case: Case, mention: Mention, written: bool) -> Iterator[str]:
     path = mention.path
     before, after = _around(mention)
-    opens = mention.stance.listed or (mention.sentence.first and not cues.unnumbered(before))
-    written = mention.stance.action is Action.WRITE
+    words = cues.unnumbered(before)
+    opens = mention.stance.listed or (mention.sentence.first and not words)
     if _ITS_EXISTING.match(after):
         yield "the task speaks of what is in it already"
-    if opens and _EDITED.match(after):
+    if (opens and _EDITED.match(after)) or (is_source(path) and _EDITS_IN.match(words)):
         yield "the task describes an edit to it"
-    if written and is_source(path) and _ADDS_TO.search(before):
+    if is_source(path) and (_ADDS_TO.search(before) or (not is_test(path) and _joins(mention, words))):
         yield "the task adds to it"
+    if is_source(path) and not written and not case.reading.shared and _LOOKS_AT.search(words):
+        yield "the task uses it"
     shown = next((each for each in case.reading.snippets if each.path == path and each.role is Role.NEW), None)
     if shown and _ELIDED.search(shown.text):
         yield "the task's code leaves out what is in it already"
@@ -76,6 +88,11 @@ def _signs(case: Case, mention: Mention) -> Iterator[str]:
         yield f"neither does the package `{package}/`, and nothing makes that"
     if mention.sentence.block.shape in (Shape.ITEM, Shape.ROW):
         yield from _signs_in_list(case, mention, opens)
+
+
+def _joins(mention: Mention, words: str) -> bool:
+    """Whether the new code goes into something that the file is said to hold."""
+    return bool(_JOINS.match(words) or _JOINS_NAMED.search(mention.sentence.masked[: mention.token.start][-300:]))
 
 
 def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
@@ -88,7 +105,8 @@ def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
         and (other.leads, other.headings, other.tags) == (block.leads, block.headings, block.tags)
     ]
     there = sum(case.before.is_file(each.path) for each in others)
-    if opens and any(map(_CHANGED.fullmatch, labels)):
+    # "`test_gaps.py` - tests for gaps" describes a whole file.
+    if opens and any(map(_CHANGED.fullmatch, labels)) and not (is_test(mention.path) and _around(mention)[1]):
         if any(each.stance.intent is Intent.CREATED or _MARKED_NEW.match(_around(each)[1]) for each in others):
             yield "it is listed as changed, and the list marks the files that are new"
         elif there * 2 >= len(others) > 0:
@@ -97,9 +115,11 @@ def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
         return
     if not mention.stance.action and there and any(map(_READING.search, labels)):
         yield "it is listed to be read, among files that exist"
-    if opens and not is_test(mention.path) and block.headings and cues.unnumbered(labels[0]).startswith("file"):
-        title = cues.unnumbered(plain_text(block.headings[0]))
-        yield from ["it is listed under a heading that orders an edit"] if _EDITING_TITLE.match(title) else ()
+    titles = [cues.unnumbered(each) for each in labels]
+    title = titles[-1] if titles[0].startswith("file") else titles[0]
+    bare = opens and not mention.stance.listed and not _MAKES.search(_around(mention)[1])
+    if bare and not is_test(mention.path) and _EDITING_TITLE.match(title):
+        yield "it is listed under a heading that orders an edit"
 
 
 def _lost_package(case: Case, path: str) -> str | None:
