@@ -3,14 +3,16 @@
 import posixpath
 
 from predispatch.claims import cues
-from predispatch.claims.file_names import is_source
+from predispatch.claims.file_names import extension, is_source
 from predispatch.claims.mentions import Mention
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
 from predispatch.rules.paths.likely import Likely
+from predispatch.rules.paths.presumption import anchored
 
+_ASIDE = ("reference", "references", "external", "upstream", "scratch", "tmp")
 _BACKGROUND = lazy(r"\b(?:references?|related|see also|further reading|background|resources|links|sources)\W*$")
 _ORDERS_READING = lazy(r"\b(?:read|reading|study|follow|review|consult)\b")
 _WRITES = lazy(r"\b(?:write|create)\b")
@@ -20,11 +22,25 @@ _FILE_LINE = lazy(r"file ?:$")
 def may_do_no_harm(case: Case, mentions: list[Mention], likely: Likely | None) -> bool:
     if case.packet.native or not mentions:
         return False
+    path = mentions[0].path
+    if not likely and not anchored(case, path) and (_awaits_code(case, path) or all(map(_is_kept_aside, mentions))):
+        return True
     if not any(each.stance.action or each.token.attached for each in mentions):
-        return all(map(_is_background, mentions)) or _is_drawn(case, mentions[0].path)
-    return _is_written_out(case, mentions) or (
-        all(map(_is_edited_by_title, mentions)) and not _has_moved(mentions[0].path, likely)
-    )
+        return all(map(_is_background, mentions)) or _is_drawn(case, path)
+    return _is_written_out(case, mentions) or (all(map(_is_edited_by_title, mentions)) and not _has_moved(path, likely))
+
+
+def _awaits_code(case: Case, path: str) -> bool:
+    """A tree of plans with no code yet: another of them names the file, and may be meant to run first."""
+    if not is_source(path) or case.tree.glob(f"**/*.{extension(path)}"):
+        return False
+    return any(each.path != case.packet.source for each in case.tree.search(path, "*.md"))
+
+
+def _is_kept_aside(mention: Mention) -> bool:
+    """Reading matter in a folder such as `reference/` is often another project's, and never committed."""
+    top, _, rest = mention.path.partition("/")
+    return top in _ASIDE and bool(rest) and not mention.stance.action
 
 
 def _is_background(mention: Mention) -> bool:
