@@ -12,7 +12,6 @@ PRESUMES = [
     "## Existing patterns to follow\n- `{}` - rounding",
     "## Required Reading\n- `{}`",
     "## Relevant Files\n- `{}` - existing rounding helper",
-    "## References\n- **Earlier work**: `{}`",
     "#### [MODIFY] [billing.py]({})",
     "- _Leverage: app/store.py, {}_",
     "It rounds down [Source: {}]",
@@ -167,6 +166,11 @@ def test_a_presumed_file_blocks_only_if_it_is_missing(project, text):
     assert [each for each in alarms(found) if each.startswith("blocks path-exists") and each.endswith(MISSING)]
     found = plan(project, text.format("app/report.py"))
     assert not alarms(found), listing(found)
+
+
+def test_a_missing_reference_only_warns(project):
+    found = plan(project, f"## References\n- **Earlier work**: `{MISSING}`")
+    assert alarms(found) == {f"warns path-exists {MISSING}"}, listing(found)
 
 
 @pytest.mark.parametrize("text", [*(each.format(MISSING) for each in MAY_MAKE), *NO_CLAIM])
