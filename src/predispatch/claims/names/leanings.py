@@ -5,7 +5,7 @@ from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.use import Use
 from predispatch.core.patterns import lazy
 
-KINDS = ("class", "struct", "interface", "enum", "function", "method", "fixture")
+KINDS = ("class", "struct", "interface", "enum", "function", "method", "fixture", "dataclass", "trait", "component")
 
 _THE = r"(?: (?:the|its|our))?(?: (?:function|method|helper|class|struct|interface|fixture|test))?"
 _CHANGE = r"(?:update|modify|edit|extend|refactor|fix|patch|adjust|rework|rewrite|simplify)"
@@ -24,6 +24,9 @@ _BESIDE = lazy(rf"\b(?:after|before|above|below|next to|alongside|near){_THE}$")
 _IS_CODE = lazy(_CODE)
 _AT_A_LINE = lazy(rf"(?:{_CODE} ?)?(?:\((?:at |around |near )?|(?:at|around|near) )~?lines? ~?\d")
 _LOOK_IN = lazy(r"\b(?:in|from|of|at) ¤ ?[(—:,-] ?(?:(?:check|see|note) how|see|specifically|especially)(?: the)?$")
+_DEFINED = lazy(rf"(?:{_CODE} ?)?[(,]? ?(?:which )?(?:is |are )?(?:already )?(?:defined|declared|lives) (?:in|at) ¤")
+_IMPORTED = lazy(rf"(?:{_CODE} ?)?(?:from \S+ ?)?(?:\(|is |are |, which is )already imported\b(?P<file> (?:in|by) ¤)?")
+_IMPORTS = lazy(r"¤ already imports(?: the)?$")
 _HAS_NOW = lazy(rf"(?:{_CODE} )?(?:already|currently) ")
 
 
@@ -33,6 +36,8 @@ def leans_on(named: Named) -> bool:
         return True
     if named.use not in (Use.USED, Use.MENTIONED):
         return False
+    if is_said_defined(named):
+        return True
     before, after = cues.unnumbered(named.before)[-160:], named.after
     if _MODEL.search(before) or is_pointed_at(named) or _HAS_NOW.match(after) or _AT_A_LINE.match(after):
         return True
@@ -52,3 +57,17 @@ def is_worked_on(named: Named) -> bool:
 def is_pointed_at(named: Named) -> bool:
     """As in "Follow the style in `path` (see `load`)"."""
     return named.use in (Use.USED, Use.MENTIONED) and _LOOK_IN.search(named.before[-60:]) is not None
+
+
+def is_said_defined(named: Named) -> bool:
+    return named.where.said and _DEFINED.match(named.after) is not None
+
+
+def is_said_imported(named: Named) -> bool:
+    return named.use is not Use.ABSENT and bool(_IMPORTED.match(named.after) or _IMPORTS.search(named.before[-40:]))
+
+
+def importer(named: Named) -> str | None:
+    """The file that is said to import it. Another file in the sentence may be the one that it comes from."""
+    found = _IMPORTED.match(named.after)
+    return named.where.file.path if named.where.file and (not found or found["file"]) else None

@@ -100,10 +100,20 @@ def _missing(
 def _in_other_file(case: Case, claim: Claim, reason: str, path: str, named: Named | None, hit: Excerpt) -> Ruling:
     name = named.name if named else claim.subject
     searched, defines = lookup.not_found(name, path), may_define(name, hit.excerpt)
-    barrel = posixpath.basename(path).partition(".")[0] in ("index", "__init__", "mod", "lib")
-    if barrel and "*" in case.before.text(path):
+    if is_barrel(case, path):
         return unverifiable(claim, f"{reason} It may pass the name on from `{hit.path}`.", searched, hit)
     plain_word = named and not (is_distinct(named) or case.packet.native or (named.token.quoted and name.istitle()))
     if not defines or plain_word or (named and named.where.file and named.where.file.place.others):
         return unverifiable(claim, f"{reason} Something else may be meant.", searched, hit)
-    return violated(claim, f"{reason} It is in `{hit.path}`.", searched, hit, fix=f"Write `{hit.path}`.")
+    sure = named is None or is_sure(case, named, placed=True, typo=False)
+    return violated(claim, f"{reason} It is in `{hit.path}`.", searched, hit, fix=f"Write `{hit.path}`.", blocking=sure)
+
+
+def is_barrel(case: Case, path: str) -> bool:
+    """Whether a file may pass on names that it does not spell."""
+    return posixpath.basename(path).partition(".")[0] in (
+        "index",
+        "__init__",
+        "mod",
+        "lib",
+    ) and "*" in case.before.text(path)

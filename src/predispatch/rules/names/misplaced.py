@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from predispatch.claims.file_names import extension, is_source, is_test, language_family
-from predispatch.claims.names.leanings import KINDS, is_pointed_at, is_worked_on
+from predispatch.claims.names.leanings import KINDS, importer, is_pointed_at, is_said_defined, is_worked_on
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.core.ruling import Excerpt, Ruling, violated
 from predispatch.ground.footprint import unrecorded
@@ -11,30 +11,54 @@ from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.lines import declared, is_comment, may_define
-from predispatch.rules.names.presumption import edited_sources
+from predispatch.rules.names.presumption import edited_sources, is_reworked
 from predispatch.rules.names.stated import claim_of, not_there, path_said
 
 
 def misplaced(case: Case, named: Named) -> Ruling | None:
     name, said = named.name, path_said(named)
-    to_change = named.noun in KINDS and is_worked_on(named)
+    # Any other wording may be about a call, so a file that only uses the name will do.
+    definition = (named.noun in KINDS and is_worked_on(named)) or is_said_defined(named)
+    to_change = definition or (is_worked_on(named) and (named.token.called or is_reworked(named)))
     if not (to_change or (said and is_pointed_at(named))):
         return None
     files = [said] if said else [] if case.reading.shared else edited_sources(case)
     if not files or not all(is_source(each) and case.tree.is_file(each) for each in files):
         return None
     lines = _lines_with(case, files, name)
-    if (lines and not to_change) or any(_defines(name, each) for each in lines) or _may_arrive(case, name, files):
+    if (lines and not definition) or any(_defines(name, each) for each in lines) or _may_arrive(case, name, files):
+        return None
+    if not said and _is_in_other_files(case, name, files):
         return None
     where = f"`{files[0]}` does not define" if len(files) == 1 else "None of the task's files defines"
     if to_change and (home := _home(case, name, files)):
         reason = f"{where} `{name}`. It is in `{home.path}`."
         return violated(claim_of(named), reason, home, fix=f"Name `{home.path}`.", blocking=False)
-    if lines or not said or _is_in_other_files(case, name, said):
+    if lines or not said or (to_change and not definition) or _is_in_other_files(case, name, files):
         return None
     with unrecorded():
         choices = lookup.names_of(resolver(case.before), files)
     return not_there(claim_of(named), name, f"{where} `{name}`.", lookup.not_found(name, said), choices, blocking=False)
+
+
+def not_imported(case: Case, named: Named) -> Ruling | None:
+    """For "`load` is already imported", of a file that never names it."""
+    said, name = importer(named), named.name
+    files = (
+        [said] if said else [] if case.reading.shared else list(filter(is_source, sorted(case.reading.changed_paths)))
+    )
+    files = [path for path in files if case.tree.is_file(path)]
+    if (
+        not files
+        or _lines_with(case, files, name)
+        or any(case.before.changes(each) or case.drift(each) for each in files)
+    ):
+        return None
+    if any(case.tree.search(everything, *files) for everything in ("import *", "::*")):
+        return None
+    reason = f"`{files[0]}` does not import" if len(files) == 1 else "None of the task's files imports"
+    searched, fix = lookup.not_found(name, " ".join(files)), f"Add a step that imports `{name}`."
+    return violated(claim_of(named), f"{reason} `{name}`.", searched, fix=fix, blocking=False)
 
 
 def _defines(name: str, line: str) -> bool:
@@ -65,9 +89,9 @@ def _home(case: Case, name: str, files: list[str]) -> Excerpt | None:
     return homes[0] if alone and homes[0].path not in case.found(lookup.packet_files) else None
 
 
-def _is_in_other_files(case: Case, name: str, said: str) -> bool:
-    """The sentence's file may be only where the name is to be used, if another file of the task defines it."""
-    others = (path for path in case.found(lookup.packet_files) if path != said and path in case.reading.changed_paths)
+def _is_in_other_files(case: Case, name: str, files: list[str]) -> bool:
+    """Whether another file that the task changes defines it, so that these may be only where it is to be used."""
+    others = (path for path in sorted(case.reading.changed_paths) if path not in files and not path.endswith(".md"))
     return any(name in declared(line) for line in _lines_with(case, others, name))
 
 

@@ -18,6 +18,7 @@ from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import held_in_file
 from predispatch.rules.names.lines import is_comment
 from predispatch.rules.names.owners import membership, types_called
+from predispatch.rules.names.presumption import is_ticked
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import not_there, path_said
 
@@ -64,7 +65,9 @@ def rule_in_module(case: Case, claim: Claim, named: Named, holder: str) -> Rulin
         return unverifiable(claim, f"{reason} A value or a library may be called `{holder}` too.", searched)
     with unrecorded():
         choices = lookup.names_of(resolver(ground), [path for path in files if not is_test(path)][:12])
-    return too_early(case, claim, name, reason, searched) or not_there(claim, name, reason, searched, choices)
+    blocking = case.packet.native or not is_ticked(named)
+    early = too_early(case, claim, name, reason, searched, blocking=blocking)
+    return early or not_there(claim, name, reason, searched, choices, blocking=blocking)
 
 
 def _is_spelled_out(named: Named, path: str) -> bool:

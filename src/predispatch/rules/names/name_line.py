@@ -19,6 +19,7 @@ from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.lines import declares
+from predispatch.rules.names.presumption import is_ticked
 from predispatch.rules.names.stated import about_the_tree, claim_of
 from predispatch.rules.names.stretches import EXACT, Stretch, closest, stretches_of
 from predispatch.syntax.languages import language_of
@@ -99,6 +100,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         edits=_edits(claim, named, citation, right),
         blocking=off > _SLIP * (1 + rough)
         and not ground.changes(path)
+        and (case.packet.native or not is_ticked(named))
         and bool(defined or called or case.packet.native),
     )
 

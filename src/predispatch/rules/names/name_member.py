@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from predispatch.claims.goals import find_goals
 from predispatch.claims.names.kinds import NameClaim
+from predispatch.claims.names.leanings import leans_on
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.tokens import parse_name
 from predispatch.claims.names.use import PRESUMING, Use
@@ -20,7 +21,7 @@ from predispatch.rules.names.lines import has_word
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.presumption import is_harmless, is_ticked
-from predispatch.rules.names.promises import counted_on, drifted, promised, too_early
+from predispatch.rules.names.promises import counted_on, drifted, may_be_made, promised, too_early
 from predispatch.rules.names.stated import (
     SLIP,
     TYPO,
@@ -108,18 +109,26 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
     goals = (each.block.text for each in case.found(find_goals))
     slip = slip and not (edited and any(has_word(name, each) for each in goals))  # then it is what the task delivers
     suspect = (slip or not edited) if case.packet.native else (slip and not edited)
-    if found := promised(case, claim, name, named, wary=suspect):
-        return found
     reason, definition = f"`{title}` has no `{name}`.", cite_symbol(ground, answer.definition)
+    leaning = named is not None and _is_leaned_on(case, named, answer, homes)
+    if found := promised(case, claim, name, named, wary=suspect):
+        return not_there(claim, name, reason, definition, choices, blocking=False) if leaning else found
     if drifted(case, name, *homes):
         return unverifiable(claim, f"{reason} A finished task may have changed that.", definition)
     firm = named is None or (_is_meant(case, named, answer, homes) and (suspect or _is_presumed(named, edited)))
     if early := too_early(case, claim, name, reason, definition, blocking=firm):
         return early
-    if not firm:
+    if not firm and not leaning:
         return unverifiable(claim, f"{reason} The packet may mean to add it, or mean something else.", definition)
     sure = named is None or case.packet.native or _is_sure(named, likely(name, choices, TYPO) is not None)
-    return not_there(claim, name, reason, definition, choices, blocking=sure)
+    return not_there(claim, name, reason, definition, choices, blocking=firm and sure)
+
+
+def _is_leaned_on(case: Case, named: Named, answer: Membership, homes: list[str]) -> bool:
+    """A method to be changed, found or copied is missing, though the packet may show what it is to become."""
+    if not (named.token.called or named.noun == "method") or named.hedged or is_ticked(named) or not leans_on(named):
+        return False
+    return _is_meant(case, named, answer, homes) and not may_be_made(case, named.name, named.line)
 
 
 def _is_sure(named: Named, typo: bool) -> bool:

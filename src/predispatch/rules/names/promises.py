@@ -139,3 +139,18 @@ def drifted(case: Case, name: str, *paths: str) -> bool:
     if promise and promise.sure and not case.reading.shared:
         return False
     return bool(finished) or any(map(case.drift, paths))
+
+
+def may_be_made(case: Case, name: str, line: int) -> bool:
+    """Code that follows "Update `load`" shows what `load` becomes, and is no promise to add it."""
+    reading = case.reading
+    named = [each for each in names_in(reading) if each.name == name]
+    loose = (each for each in named if each.line < line and each.use not in PRESUMING)
+    if any(map(makes, named)) or any(each.token.declaration or may_make(each.sentence, each.before) for each in loose):
+        return True
+    above = (each for each in reading.snippets if each.line < line and each.role is Role.NEW)
+    if any(may_define(name, text) for each in above if name in each.text for text in each.text.split("\n")):
+        return True
+    if reading.shared:
+        return any(has_word(name, each.text) for each in case.neighbours.family())
+    return drifted(case, name) or promise_in(counted_on(case)[1:], name) is not None

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from predispatch.claims.names.kinds import NameClaim
-from predispatch.claims.names.leanings import KINDS, is_worked_on, leans_on
-from predispatch.claims.names.mentions import Named, makes, names_in
+from predispatch.claims.names.leanings import KINDS, is_said_imported, is_worked_on, leans_on
+from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.names.shown import Shown, find_shown
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
-from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
-from predispatch.core.ruling import Ruling
+from predispatch.core.ruling import Ruling, violated
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
-from predispatch.rules.names.lines import declared, has_word, may_define
-from predispatch.rules.names.misplaced import misplaced
+from predispatch.rules.names.existence import is_barrel
+from predispatch.rules.names.lines import declared, declares
+from predispatch.rules.names.misplaced import misplaced, not_imported
 from predispatch.rules.names.presumption import is_reworked, is_ticked, may_be_elsewhere
-from predispatch.rules.names.promises import counted_on, drifted, promise_in
+from predispatch.rules.names.promises import may_be_made
 from predispatch.rules.names.stated import claim_of, not_there
 
 _STANDS_IN = lazy(r"(?i:xxx)|Foo|(?:^|_)foo(?:_|$)|[a-z]X$")
@@ -27,14 +27,16 @@ _STANDS_IN = lazy(r"(?i:xxx)|Foo|(?:^|_)foo(?:_|$)|[a-z]X$")
 
 def suspect(case: Case, named: Named) -> Ruling | None:
     """For a name that nothing surer is said of."""
-    if named.hedged or is_ticked(named) or not _looks_like_code(named) or not leans_on(named):
+    if is_said_imported(named) and not (named.hedged or is_ticked(named)):
+        return not_imported(case, named)
+    if not _looks_like_code(named) or not leans_on(named) or named.hedged or is_ticked(named):
         return None
     name, files = named.name, case.found(lookup.packet_files)
     if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
         return misplaced(case, named)
     # In "Modify: `path` (`load`)", the name may be what the code below adds.
     line = case.reading.blocks[-1].end if named.before.endswith("¤ (") else named.line
-    if _may_be_a_value(case, named) or _may_be_made(case, name, line) or may_be_elsewhere(case, named):
+    if _may_be_a_value(case, named) or may_be_made(case, name, line) or may_be_elsewhere(case, named):
         return None
     return _nowhere(case, claim_of(named), name, "")
 
@@ -57,19 +59,6 @@ def _may_be_a_value(case: Case, named: Named) -> bool:
     return not any(name in declared(each.text) for each in reading.snippets if name in each.text)
 
 
-def _may_be_made(case: Case, name: str, line: int) -> bool:
-    """Code that follows "Update `load`" shows what `load` becomes, and is no promise to add it."""
-    reading = case.reading
-    if any(makes(each) and each.name == name for each in names_in(reading)):
-        return True
-    above = (each for each in reading.snippets if each.line < line and each.role is Role.NEW)
-    if any(may_define(name, text) for each in above if name in each.text for text in each.text.split("\n")):
-        return True
-    if reading.shared:
-        return any(has_word(name, each.text) for each in case.neighbours.family())
-    return drifted(case, name) or promise_in(counted_on(case)[1:], name) is not None
-
-
 def _nowhere(case: Case, claim: Claim, name: str, more: str) -> Ruling | None:
     if lookup.unsearched(case.tree):
         return None
@@ -81,8 +70,9 @@ def _nowhere(case: Case, claim: Claim, name: str, more: str) -> Ruling | None:
 
 def shown_suspects(case: Case, ruled: set[str]) -> Iterator[Ruling]:
     """`ruled` are the names that the prose was found wrong about."""
+    members = {each.name for each in names_in(case.reading) if len(each.token.parts) > 1}  # for `name-member`
     for shown in case.found(find_shown):
-        if shown.name not in ruled and (ruling := _shown(case, shown)):
+        if shown.name not in ruled and shown.name not in members and (ruling := _shown(case, shown)):
             ruled.add(shown.name)
             yield ruling
 
@@ -91,9 +81,16 @@ def _shown(case: Case, shown: Shown) -> Ruling | None:
     name, path = shown.name, shown.path or shown.snippet.path
     if not path or not case.tree.is_file(path) or lookup.lines_with(case.tree, path, name):
         return None
-    if lookup.sightings(case, name) or _may_be_made(case, name, shown.snippet.line):
+    if may_be_made(case, name, shown.snippet.line) or (shown.path and (case.before.changes(path) or case.drift(path))):
         return None
-    if shown.path and (case.before.changes(path) or case.drift(path)):
+    claim = NameClaim(subject=name, line=shown.line, quote=shown.quote)
+    if not (hits := lookup.sightings(case, name)):
+        return _nowhere(
+            case, claim, name, f", which this code is {'said to show' if shown.path else 'shown to change'}"
+        )
+    if not shown.path or is_barrel(case, path) or not declares(name, hits[0].excerpt):
         return None
-    more = ", which this code is said to show" if shown.path else ", which this code is shown to change"
-    return _nowhere(case, NameClaim(subject=name, line=shown.line, quote=shown.quote), name, more)
+    reason = f"`{path}` has no `{name}`. It is in `{hits[0].path}`."
+    return violated(
+        claim, reason, lookup.not_found(name, path), hits[0], fix=f"Write `{hits[0].path}`.", blocking=False
+    )
