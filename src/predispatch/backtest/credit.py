@@ -18,14 +18,16 @@ _FITTING = {
     "command": ("command-", "check-", "path-exists"),
     "boundary": ("boundary", "invariant", "path-"),
 }
+_SEPARATORS = (".", "/", "::", " ")
 
 
 def is_about(ruling: Ruling, defect: Defect) -> bool:
     """A token may recur on other lines. A subject that is only its last part counts on the labelled line alone."""
     if ruling.status is not Status.VIOLATED:
         return False
-    shorter = ruling.line == defect.line and defect.token.endswith((f".{ruling.subject}", f"/{ruling.subject}"))
-    return shorter or holds(ruling.subject, defect.token)
+    token = defect.token.removesuffix("()")
+    shorter = ruling.line == defect.line and token.endswith(tuple(each + ruling.subject for each in _SEPARATORS))
+    return shorter or holds(ruling.subject, token)
 
 
 def catches(ruling: Ruling, defect: Defect) -> bool:
