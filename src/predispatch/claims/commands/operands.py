@@ -56,7 +56,11 @@ def tool_words(call: Call) -> tuple[str, ...]:
 
 def pytest_arguments(call: Call) -> Arguments | None:
     program, *rest = tool_words(call)
-    return arguments(rest, _PYTEST) if program in ("pytest", "py.test") else None
+    if program not in ("pytest", "py.test"):
+        return None
+    # `--cov` takes a value only if no option follows it.
+    given = ["--cov=" if word == "--cov" and then[:1] == "-" else word for word, then in pairwise([*rest, ""])]
+    return arguments(given, _PYTEST)
 
 
 def go_arguments(call: Call) -> Arguments | None:

@@ -8,6 +8,7 @@ from predispatch.claims.mentions import Mention
 from predispatch.claims.sentences import plain
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
+from predispatch.ground.data.formats import Format, format_of
 from predispatch.rules.case import Case
 from predispatch.rules.paths.likely import Likely
 from predispatch.rules.paths.presumption import anchored
@@ -50,7 +51,14 @@ def _is_background(mention: Mention) -> bool:
     before = cues.around(mention.sentence, mention.token.start, mention.token.end)[0]
     if any(map(_ORDERS_READING.search, (before, *labels))) or any("read" in each for each in block.tags):
         return False
-    return not is_source(mention.path) or any(map(_BACKGROUND.search, labels))
+    return not (is_source(mention.path) or _is_data(mention)) or any(map(_BACKGROUND.search, labels))
+
+
+def _is_data(mention: Mention) -> bool:
+    """The worker cannot make up a table, as it can do without a document."""
+    path = mention.path
+    in_data_folder = "data" in path.split("/") and (mention.folder or format_of(path) is not None)
+    return in_data_folder or format_of(path) is Format.DELIMITED
 
 
 def _is_drawn(case: Case, path: str) -> bool:
