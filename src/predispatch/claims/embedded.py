@@ -14,7 +14,7 @@ from predispatch.syntax.languages import dialect_of
 
 _INLINE = lazy(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
 _HEREDOC = lazy(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
-_IMPORTS = (
+IMPORTS = (
     ("python", lazy(r"from [\w.]+ import \w[\w, ]*")),
     ("typescript", lazy(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
     ("rust", lazy(r"use \w+::[\w:{}, *]{1,500}+;")),
@@ -22,7 +22,7 @@ _IMPORTS = (
 # A member that is read through or passed on. A private method that is called may be for the worker to write.
 _OWN_MEMBER = lazy(r"(?<![\w.])(?:this|self)\.\w++(?=\??\.\w|[,)])")
 _ADDS = lazy(r"^(?:and |then |also )?(?:add|import|insert)\b")
-_UNDOES = lazy(r"\b(?:remov|delet|replac|old|instead|fail|error)")
+UNDOES = lazy(r"\b(?:remov|delet|replac|old|instead|fail|error)")
 
 
 def embedded(reading: Reading) -> Iterator[Snippet]:
@@ -32,7 +32,7 @@ def embedded(reading: Reading) -> Iterator[Snippet]:
         if snippet.role is Role.NEW and language_family(snippet.language) in ("shell", ""):
             yield from _programs(snippet.text, source, snippet.line)
     for sentence in reading.sentences:
-        if not _UNDOES.search(sentence.masked.lower()):
+        if not UNDOES.search(sentence.masked.lower()):
             yield from _programs(sentence.text, source, sentence.line)
             yield from (each for span in sentence.spans for each in _import(sentence, span, source))
             yield from _members(reading, sentence)
@@ -56,7 +56,7 @@ def _import(sentence: Sentence, span: Span, source: str) -> Iterator[Snippet]:
     before = (
         cues.around(sentence, span.start, span.end)[0] if span.text.startswith(("from ", "import ", "use ")) else ""
     )
-    for language, shape in _IMPORTS:
+    for language, shape in IMPORTS:
         if shape.fullmatch(span.text) and _ADDS.match(cues.unnumbered(before)) and not cues.negated(before):
             yield Snippet(span.text, language, source, sentence.line_at(span.start))
 

@@ -16,10 +16,13 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.in_passing import noting, rule_in_passing
 from predispatch.rules.code.outside import is_library, maker_of
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.summaries import rule_summaries
 from predispatch.rules.code.type_imports import rule_type_as_value, types_as_values
 from predispatch.rules.code.undefined import free_names, rule_undefined
+from predispatch.rules.code.unheard import rule_unheard
 from predispatch.syntax.expressions import Import
 
 _ASSETS = (".css", ".scss", ".sass", ".less", ".svg", ".png", ".jpg", ".webp")
@@ -28,8 +31,12 @@ _NOT_PARSED = words("java kotlin scala swift ruby php csharp c gdscript elixir d
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    yield from rule_on(case, _imports, _judge)
-    yield from rule_on(case, free_names, rule_undefined)
+    said: set[str] = set()
+    yield from noting(rule_on(case, _imports, _judge), said)
+    yield from noting(rule_on(case, free_names, rule_undefined), said)
+    yield from rule_in_passing(case, _imports, _judge, said)
+    yield from noting(rule_unheard(case, said), said)
+    yield from rule_summaries(case, said)
     yield from rule_on(case, types_as_values, rule_type_as_value)
     for each in case.reading.snippets:
         if each.role is Role.NEW and language_family(each.language) in _NOT_PARSED and each.text.strip():

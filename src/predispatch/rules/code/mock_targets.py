@@ -11,6 +11,7 @@ from predispatch.resolve.values import Lookup, Missing, Module, Unit, Unknown, o
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.in_passing import noting, rule_in_passing
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.rules.code.undefined import free_names
@@ -24,7 +25,9 @@ _DOTTED = lazy(r"[A-Za-z_]\w*(?:\.\w+)+")
 
 
 def check(case: Case) -> Iterator[Ruling]:
-    return rule_on(case, _patches, _judge)
+    said: set[str] = set()
+    yield from noting(rule_on(case, _patches, _judge), said)
+    yield from rule_in_passing(case, _patches, _judge, said)
 
 
 def _patches(unit: Unit) -> Iterator[Call]:

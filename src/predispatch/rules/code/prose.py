@@ -21,6 +21,7 @@ _MAKES = lazy(
 _MADE = lazy(r"\b(?:new|added|created|implemented|defined|introduced|exported|renamed|generated)\b", re.I)
 _USES = lazy(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
 _ASKS = lazy(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
+_PATCHES = lazy(r"(?:[Aa]lso )?[Pp]atch ¤++")
 _WORD = lazy(r"[\w$]")
 _REMOVES = lazy(r"\b(?:remov|delet)", re.I)
 _ALTERS = lazy(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
@@ -70,6 +71,8 @@ def makes(sentence: Sentence, name: str, edits: bool) -> bool:
         return False
     at = sentence.text.find(name)
     before, after = sentence.masked[:at], sentence.masked[at:]
+    if _PATCHES.fullmatch(before) or after.startswith(f"{name} (import from "):
+        return False
     # An item of a list or a table takes its verb from the line above.
     item = sentence.first and sentence.block.shape is not Shape.PARAGRAPH
     if item and (edits or any(_MAKES.search(each) for each in sentence.block.leads[:2])):

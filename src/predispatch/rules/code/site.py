@@ -1,6 +1,6 @@
 """A snippet as the rules on code see it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
@@ -95,6 +95,10 @@ def sites(case: Case) -> Iterator[Site]:
     shown = [
         each for each in (*case.reading.snippets, *case.found(embedded)) if each.role is Role.NEW and each.text.strip()
     ]
+    return sites_of(case, shown)
+
+
+def sites_of(case: Case, shown: Sequence[Snippet]) -> Iterator[Site]:
     if not shown:
         return
     code = case.after.memo(("code", case.reading), lambda: _resolver(case))

@@ -1,22 +1,26 @@
 """A package that is imported, or called a dependency, is declared in the right manifest or added by a step."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from predispatch.claims.commands.kinds import DependencyClaim
 from predispatch.claims.dependencies import find_dependencies, find_tools
-from predispatch.core.ruling import Ruling, held, unverifiable, violated
+from predispatch.claims.passing_code import passing_code
+from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.ground.toolchain import node
 from predispatch.ground.tree import parents
 from predispatch.packet import whole
 from predispatch.resolve.values import Foreign
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.code.excuses import is_set_aside
 from predispatch.rules.code.homes import is_guessed
-from predispatch.rules.code.site import Site, sites
+from predispatch.rules.code.site import Site, sites, sites_of
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.build_backend import rule_backends
 from predispatch.rules.dependencies.called_dependency import rule_called, rule_tool
 from predispatch.rules.dependencies.crates import crates_in_paths, may_be_a_module, siblings
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
+from predispatch.rules.dependencies.implied import implied_imports, may_be_another
 from predispatch.rules.dependencies.inherited import rule_inherited
 from predispatch.rules.dependencies.plugins import rule_fixtures, rule_options
 from predispatch.rules.order import needs_first
@@ -47,6 +51,23 @@ def check(case: Case) -> Iterator[Ruling]:
             if (ruling.subject, None) not in seen:
                 seen.add((ruling.subject, None))
                 yield ruling
+    yield from _unshown(case, {package for package, _ in seen})
+
+
+def _unshown(case: Case, seen: set[str]) -> Iterator[Ruling]:
+    """Warnings of packages that no block imports: a sentence does, or code uses their customary names."""
+    in_prose = list(sites_of(case, case.found(passing_code)))
+    told = ((site, "", each) for site in in_prose for each in site.unit.facts.imports)
+    implied = ((site, *each) for site in (*sites(case), *in_prose) for each in implied_imports(site))
+    for site, name, imported in (*implied, *told):
+        system = ECOSYSTEMS[site.unit.facts.language]
+        package = system.package(imported.module)
+        if not package or package in seen or not _must_be_declared(site, imported, package):
+            continue
+        seen.add(package)
+        ruling = _imported(site, system, imported, package, name)
+        if ruling.status is Status.VIOLATED and not (name and (may_be_another(site, name) or is_set_aside(site))):
+            yield replace(ruling, blocking=False)
 
 
 def _must_be_declared(site: Site, imported: Import, package: str) -> bool:
@@ -71,10 +92,11 @@ def _own_manifests(case: Case, system: Ecosystem, path: str | None) -> list[str]
     return [each for level in chosen for each in level] or system.everywhere(case.after)
 
 
-def _imported(site: Site, system: Ecosystem, imported: Import, package: str) -> Ruling:
+def _imported(site: Site, system: Ecosystem, imported: Import, package: str, name: str = "") -> Ruling:
+    """`name` is what the code calls the package, where it shows no import."""
     case, path = site.case, site.unit.path
     shown = (at for at, line in enumerate(site.lines, 1) if at >= imported.line and package in line)
-    claim = site.claim(package, next(shown, imported.line))
+    claim = site.claim(name, imported.line) if name else site.claim(package, next(shown, imported.line))
     own = _own_manifests(case, system, path)
     if not own:
         return unverifiable(claim, f"The repository has no `{system.names[0]}` that could declare `{package}`.")
