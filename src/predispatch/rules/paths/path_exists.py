@@ -13,6 +13,7 @@ from predispatch.rules.paths.elsewhere import other_repository
 from predispatch.rules.paths.likely import from_history, laid_out_otherwise, likely_path, misplaced, one_folder_off
 from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, respelled, who
 from predispatch.rules.paths.missing import missing
+from predispatch.rules.paths.never_made import part_shown
 from predispatch.rules.paths.presumption import anchored, firm, presumption
 from predispatch.rules.paths.taken_for_granted import may_be_new, sign_of
 
@@ -26,6 +27,20 @@ def check(case: Case) -> Iterator[Ruling]:
         said = [each for each in mentions if not each.stance.example and each.stance.intent is not Intent.ABSENT]
         if said and not any(each.stance.intent is Intent.CREATED for each in said):
             yield from filter(None, [_rule(case, path, said)])
+    yield from _named_in_code(case)
+
+
+def _named_in_code(case: Case) -> Iterator[Ruling]:
+    """A comment at the top of a code block may be all that names a file."""
+    seen = {each.path for each in case.reading.mentions}
+    for snippet in case.reading.snippets:
+        path = snippet.path or ""
+        if path in seen or not anchored(case, path) or case.before.exists(path):
+            continue
+        seen.add(path)
+        if sign := part_shown(case, snippet):
+            claim = PathClaim(subject=path, line=snippet.line, quote=path, intent=Intent.MENTIONED)
+            yield from filter(None, [out_of_reach(case, claim, path) or _warning(case, claim, path, sign)])
 
 
 def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
@@ -108,14 +123,18 @@ def _one_folder_off(case: Case, mentions: list[Mention]) -> str | None:
 
 
 def _taken_for_granted(case: Case, mentions: list[Mention]) -> Ruling | None:
-    mention, path, sign = mentions[0], mentions[0].path, sign_of(case, mentions)
-    if sign is None or other_repository(case):
+    sign = sign_of(case, mentions)
+    return _warning(case, claim_of(mentions[0]), mentions[0].path, sign) if sign else None
+
+
+def _warning(case: Case, claim: PathClaim, path: str, sign: str) -> Ruling | None:
+    if other_repository(case):
         return None
     likely = likely_path(case.before, path)
     meant = f"Write `{likely.path}`, if that is the one." if likely and likely.path else "Name the file that is meant."
     return violated(
-        claim_of(mention),
-        f"`{mention.token.text}` does not exist, but {sign}. {likely.story if likely else ''}".rstrip(),
+        claim,
+        f"`{claim.subject}` does not exist, but {sign}. {likely.story if likely else ''}".rstrip(),
         *(likely.evidence if likely else ()),
         absence(path),
         fix=f"{meant} If it is new, say that this task creates it.",

@@ -14,6 +14,7 @@ from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
+from predispatch.rules.paths.never_made import treatment_of
 
 _NEW = lazy(r"\b(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+)\b|── |🆕", re.I)
 _MARKED_NEW = lazy(r"[*_ ]*+[(\[|:—–-][*_ ]*+(?:a )?(?:new|create)\b")
@@ -56,7 +57,7 @@ def sign_of(case: Case, mentions: list[Mention]) -> str | None:
         return None
     written = any(each.stance.action for each in mentions)
     sign = next(_signs(case, first, written), None)
-    return sign if sign and not may_be_new(case, mentions) else None
+    return sign if sign and not may_be_new(case, mentions) else treatment_of(case, mentions)
 
 
 def may_be_new(case: Case, mentions: list[Mention]) -> bool:
