@@ -5,6 +5,7 @@ from predispatch.rules.toolchain import (
     command_file,
     command_folder,
     command_option,
+    command_own,
     command_program,
     command_target,
     command_test,
@@ -18,6 +19,7 @@ RULES = (
     command_target.RULE,
     command_option.RULE,
     command_usage.RULE,
+    command_own.RULE,
     command_program.RULE,
     check_can_fail.RULE,
 )
