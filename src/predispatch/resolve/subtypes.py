@@ -14,6 +14,8 @@ from predispatch.syntax.facts import TYPES
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
+ON_A_SUBCLASS = "is only on the subclass"
+
 
 def added_elsewhere(code: "Resolver", owner: Type | Instance, name: str) -> str | None:
     """Why a member that a type lacks may still be on a value of that type."""
@@ -25,7 +27,7 @@ def added_elsewhere(code: "Resolver", owner: Type | Instance, name: str) -> str 
     for subtype in () if exact else subtypes(code, owner.symbols, name if checked else ""):
         answer, title = code.member(Instance(subtype.symbols), name), subtype.symbols[0].definition.name
         if isinstance(answer, Found):
-            return f"`{name}` is only on the subclass `{title}`"
+            return f"`{name}` {ON_A_SUBCLASS} `{title}`"
         if not isinstance(answer, Missing) and len(bases(code, subtype.symbols)) > 1:
             return f"`{name}` may come from another base of the subclass `{title}`"
     if owner.symbols[-1].definition.name.endswith("Mixin") and not exact:

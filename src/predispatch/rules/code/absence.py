@@ -5,14 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
+from predispatch.claims.snippets import is_test_code
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable, violated
+from predispatch.core.ruling import Excerpt, Ruling, Status, held, unverifiable, violated
 from predispatch.ground.evidence import presence
 from predispatch.packet import whole
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.members import lineage
-from predispatch.resolve.subtypes import added_elsewhere
+from predispatch.resolve.subtypes import ON_A_SUBCLASS, added_elsewhere
 from predispatch.resolve.values import (
     Either,
     Foreign,
@@ -29,7 +31,7 @@ from predispatch.resolve.values import (
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.missing import describe
 from predispatch.rules.code.promised_files import promised_file
-from predispatch.rules.code.promises import promise_of, unshown_change
+from predispatch.rules.code.promises import hints_at, promise_of, unshown_change
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.removals import removal
 from predispatch.rules.code.site import Site
@@ -43,17 +45,44 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
         return unknown(claim, answer.reason)
     if not isinstance(answer, Missing):
         return _found(site, claim, answer)
-    if isinstance(answer.owner, Type | Instance) and (why := added_elsewhere(site.code, answer.owner, answer.name)):
+    why = added_elsewhere(site.code, answer.owner, answer.name) if isinstance(answer.owner, Type | Instance) else None
+    if why and not (ON_A_SUBCLASS in why and _needs_its_own(site, receiver)):
         return unknown(claim, why)
     finding = describe(site, claim, answer)
+    if why:
+        fix = "Narrow the value to the subclass, or add the member to its declared type."
+        finding = replace(finding, reason=f"{finding.reason} {why}.", fix=fix, replacement=None, slight=True)
     helper = len(finding.evidence) == 1 and _own_helper(site, answer)
     helper = helper or (finding.replacement is None and _private_helper(site, answer, receiver))
     if helper and _is_sketched(answer):
         return unverifiable(claim, f"{finding.reason} The sketch may leave it for the worker to write.")
-    slight = helper or _is_sketched(answer) or _is_astray(site, answer) or _is_owned_up(site, answer.name)
+    slight = (
+        finding.slight or helper or _is_sketched(answer) or _is_astray(site, answer) or _is_owned_up(site, answer.name)
+    )
     finding = replace(finding, receiver=receiver, slight=slight)
-    promise = partial(_promise, site, answer, misspelt=_misspelt(site, finding))
-    return decide(site, finding, promise, lambda other: _mends(site, other, look(other)))
+    misspelt = _misspelt(site, finding)
+    promise = partial(_promise, site, answer, misspelt=misspelt)
+
+    def mended(other: Site) -> bool:
+        return _mends(site, other, look(other))
+
+    ruling = decide(site, finding, promise, mended)
+    if ruling.status is not Status.UNVERIFIABLE or answer.owner is None or site.case.packet.native:
+        return ruling
+    # What only might add the name is enough to lift a block, but not to keep quiet.
+    promise = partial(_promise, site, answer, misspelt=misspelt or not _is_hinted_at(site, answer.name), wary=True)
+    return replace(decide(site, finding, promise, mended), blocking=False, edits=())
+
+
+def _needs_its_own(site: Site, receiver: str | None) -> bool:
+    """A test knows which subclass it was given, and a base class may count on its heirs."""
+    tested = is_test(site.unit.path or "") or is_test_code(site.snippet.text)
+    return not tested and receiver not in (None, "self", "this", "cls")
+
+
+def _is_hinted_at(site: Site, name: str) -> bool:
+    readings = (*site.readings, *site.case.neighbours.shared())
+    return site.case.reading.shared or any(hints_at(each, name) for each in readings)
 
 
 def _misspelt(site: Site, finding: Finding) -> bool:
@@ -131,14 +160,16 @@ def _found(
     )
 
 
-def _promise(site: Site, missing: Missing, readings: tuple[Reading, ...], *, misspelt: bool) -> Excerpt | None:
+def _promise(
+    site: Site, missing: Missing, readings: tuple[Reading, ...], *, misspelt: bool, wary: bool = False
+) -> Excerpt | None:
     counted_on = readings is site.readings
     if missing.owner is None:
         shared = site.case.neighbours.shared() if counted_on else ()
         return promised_file((*readings, *shared), missing.path, edited=counted_on)
     title = "" if isinstance(missing.owner, Module) else missing.owner.symbols[-1].definition.name
     paths = _homes(site, missing.owner)
-    return promise_of(site, readings, missing.name, paths, title) or (
+    return promise_of(site, readings, missing.name, paths, title, wary=wary) or (
         unshown_change(site, readings, paths, missing.name) if counted_on and not misspelt else None
     )
 

@@ -16,6 +16,8 @@ from predispatch.syntax.expressions import Call
 from predispatch.syntax.facts import Sort
 
 _BLANK_ARGUMENT = lazy(r"\( ?(?:\{ ?)?/\*[^*]{0,80}\*/ ?(?:\} ?)?\)")
+# Python has a use for an ellipsis, as in `Field(...)`.
+_NO_ARGUMENTS = lazy(r"(?:\.[a-z]\w*+\(|, )(?:\.\.\.|…) ?\}?\)")
 _OLD_CODE = lazy(r"^\s*(?:#|//)[ .…]*(?:existing|current|unchanged)\b.{0,60}(?:\.\.\.|…|\b(?:logic|code)\b)", re.I)
 # A stand-in says something of the few statements after it, and nothing of a long block's other tests.
 _REACH = 15
@@ -23,17 +25,19 @@ _REACH = 15
 
 def is_doubtful(site: Site, call: Call, signature: Signature) -> bool:
     return (
-        _among_stand_ins(site, call)
+        among_stand_ins(site, call.line)
+        or any(map(_OLD_CODE.search, site.lines[: call.line][-2:-1]))
         or _is_written_anew(site, signature)
         or _may_be_widened(site, call, signature)
         or (signature.symbol.definition.sort is Sort.FUNCTION and _is_drafted(call, signature))
     )
 
 
-def _among_stand_ins(site: Site, call: Call) -> bool:
-    """After `new Pool({ /* config */ })`, or under `# existing logic...`, a call only shows where things go."""
-    above = site.lines[max(call.line - _REACH, 0) : call.line]
-    return any(map(_BLANK_ARGUMENT.search, above)) or any(map(_OLD_CODE.search, above[-2:-1]))
+def among_stand_ins(site: Site, line: int) -> bool:
+    """After `new Pool({ /* config */ })` or `pool.take(...)`, code only shows where things go."""
+    above = site.lines[max(line - _REACH, 0) : line]
+    code = (re.split(r"#|//|[\"'`]", each, maxsplit=1)[0] for each in above)
+    return any(map(_BLANK_ARGUMENT.search, above)) or any(map(_NO_ARGUMENTS.search, code))
 
 
 def _is_written_anew(site: Site, signature: Signature) -> bool:

@@ -14,10 +14,12 @@ from predispatch.resolve.values import Foreign, Found, Instance, Lookup, Missing
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.access import judge_keyed, keyed, rule_access
+from predispatch.rules.code.call_doubts import among_stand_ins
 from predispatch.rules.code.containers import rule_container
 from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.privacy import rule_privacy
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.unheard_members import rule_unheard_member
 from predispatch.syntax.expressions import Member, Name, dotted, last_name
 
 _OF_A_PROMISE = ("then", "catch", "finally")
@@ -44,7 +46,11 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     if member.name in _OF_A_PROMISE and site.unit.facts.language == "typescript" and isinstance(look(site), Missing):
         return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
     stray = _is_stray(site, member)
-    if isinstance(look(site), Missing | Unknown) and _is_assigned(site, member) and not stray:
+    added = isinstance(look(site), Missing | Unknown) and _is_assigned(site, member) and not stray
+    if (added or isinstance(look(site), Unknown)) and (unheard := rule_unheard_member(site, member)):
+        yield unheard
+        return
+    if added:
         return  # an assignment adds the member, and so claims nothing
     claim = site.claim(member.name, member.line)
     ruling = rule_privacy(site, member) or rule_access(site, member)
@@ -52,7 +58,9 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     if ruling := ruling or _misused(site, member):
         if ruling.status is Status.VIOLATED and _is_untyped(site, member):
             ruling = replace(ruling, reason=f"{ruling.reason} Elsewhere `{dotted(member.owner)}` is of that type.")
-        doubtful = ruling.blocking and (stray or _is_untyped(site, member) or _owner_is_a_guess(site, member))
+        doubtful = ruling.blocking and (
+            stray or _is_untyped(site, member) or _owner_is_a_guess(site, member) or among_stand_ins(site, member.line)
+        )
         yield replace(ruling, blocking=False, edits=()) if doubtful else ruling
 
 

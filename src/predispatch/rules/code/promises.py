@@ -26,9 +26,12 @@ def touches(reading: Reading, paths: Iterable[str]) -> bool:
 
 
 def promise_of(
-    site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...], owner: str
+    site: Site, readings: Iterable[Reading], name: str, paths: tuple[str, ...], owner: str, *, wary: bool = False
 ) -> Excerpt | None:
-    """The line where a packet may be adding `name` to one of `paths`, or to the type or function `owner`."""
+    """The line where a packet may be adding `name` to one of `paths`, or to the type or function `owner`.
+
+    With `wary`, code that goes in some other file does not count.
+    """
     for reading in readings:
         edits = touches(reading, paths)
         for sentence in naming(reading, name):
@@ -36,9 +39,20 @@ def promise_of(
             if makes(sentence, name, edits) and (about or may_change(reading, paths)):
                 return said(reading, sentence)
         for snippet in reading.snippets:
+            if wary and snippet != site.snippet and _goes_elsewhere(snippet, paths, edits):
+                continue
             if name in snippet.text and (line := _shown(site, reading, snippet, name, paths)):
                 return Excerpt(snippet.source, snippet.line + line - 1, split_lines(snippet.text)[line - 1])
     return None
+
+
+def _goes_elsewhere(snippet: Snippet, paths: tuple[str, ...], edits: bool) -> bool:
+    path = snippet.path
+    if path in paths or posixpath.dirname(path or "") in paths or not fence_dialect(snippet.language):
+        return False
+    if path and path.endswith(".rs") and posixpath.dirname(path) in map(posixpath.dirname, paths):
+        return False  # an `impl` may be in any file of its crate
+    return not is_guessed(snippet) or (path is not None and not edits)
 
 
 def _shown(site: Site, reading: Reading, snippet: Snippet, name: str, paths: tuple[str, ...]) -> int | None:
@@ -105,6 +119,13 @@ def _may_concern(reading: Reading, name: str) -> bool:
     """The worker of a task that spells out its code will hardly come up with a name that the task never hints at."""
     spells_out = any(each.role is Role.NEW and fence_dialect(each.language) for each in reading.snippets)
     if reading.packet.native or not spells_out or name in reading.packet.text:
+        return True
+    return hints_at(reading, name)
+
+
+def hints_at(reading: Reading, name: str) -> bool:
+    """Whether one sentence has all the words of a name."""
+    if any(naming(reading, name)):
         return True
     parts = [each.lower()[:5] for each in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)]
     return any(all(part in each.masked.lower() for part in parts) for each in reading.sentences)
