@@ -37,6 +37,7 @@ _FEW = 3
 _OF_A_COMPONENT = lazy(r"(?:set|on|handle)[A-Z]")
 _HOLDERS = (Sort.FUNCTION, *TYPES)
 _LABEL = lazy(r"\b\w{3,40}+(?:\??: [\w&<\[ ]{0,20}| [*\[\]]{0,3})$")
+_GIVES = lazy(r"\)(?: ->|:) ")
 _STEM = lazy(r"\w+(?=[A-Z][a-z])")
 _ALONE = lazy(r"\s*+(?:,?\s*+(?:$|#|//)|(?::[^=]{0,80})?:?=(?!=))")
 
@@ -123,6 +124,8 @@ def _is_presumed(site: Site, use: Reference, alone: bool) -> bool:
     """Whether the block takes it to be there. New code in a sketch often leaves its helpers for the worker to write."""
     if _restates(site, use) or _twin(site, use):
         return True
+    if use.typed and _GIVES.search(_before(site, use)):
+        return False  # what a new function gives is most often new too
     edits, task = site.case.tree.is_file(site.unit.path or ""), site.case.packet.format != DESIGN
     return (edits and (task or (alone and not use.typed))) or (task and use.typed and alone)
 
@@ -136,10 +139,13 @@ def _restates(site: Site, use: Reference) -> bool:
     return any(by_name(resolver(site.case.tree), name, facts.language) for name in names)
 
 
+def _before(site: Site, use: Reference) -> str:
+    return site.lines[min(use.line, len(site.lines)) - 1][:300].partition(use.name)[0]
+
+
 def _twin(site: Site, use: Reference) -> Excerpt | None:
     """A line of the repository that gives the same variable a type whose name starts alike."""
-    before = site.lines[min(use.line, len(site.lines)) - 1][:300].partition(use.name)[0]
-    label, stem = _LABEL.search(before), _STEM.match(use.name)
+    label, stem = _LABEL.search(_before(site, use)), _STEM.match(use.name)
     if not (use.typed and label and stem):
         return None
     start = label[0] + stem[0]
