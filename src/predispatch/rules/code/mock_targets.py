@@ -1,19 +1,21 @@
 """What a test patches or spies on by a string exists."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from predispatch.claims.snippets import is_test_code
 from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
-from predispatch.core.ruling import Ruling
-from predispatch.resolve.values import Lookup, Missing, Module, Unit, Unknown, options_of
+from predispatch.core.ruling import Ruling, Status
+from predispatch.resolve.values import Instance, Lookup, Missing, Module, Type, Unit, Unknown, options_of
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.in_passing import noting, rule_in_passing
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.stubs import Stub, stubs
 from predispatch.rules.code.undefined import free_names
 from predispatch.syntax.expressions import Call, Expression, Import, Literal, dotted
 from predispatch.syntax.languages import language_of
@@ -28,6 +30,7 @@ def check(case: Case) -> Iterator[Ruling]:
     said: set[str] = set()
     yield from noting(rule_on(case, _patches, _judge), said)
     yield from rule_in_passing(case, _patches, _judge, said)
+    yield from rule_on(case, stubs, _judge_stub)
 
 
 def _patches(unit: Unit) -> Iterator[Call]:
@@ -50,6 +53,18 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
         return
     if ruling:
         yield ruling
+
+
+def _judge_stub(site: Site, stub: Stub) -> Iterator[Ruling]:
+    """A mock takes any name, so the test runs. But the method that the code calls is then not the one stubbed."""
+
+    def look(at: Site) -> Lookup:
+        made = at.code.settle(_by_path(stub.target, at))
+        return at.code.member(Instance(made.symbols), stub.name) if isinstance(made, Type) else Unknown("not a class")
+
+    ruling = rule_name(site, site.claim(stub.name, stub.line), look)
+    if ruling and ruling.status is Status.VIOLATED:
+        yield replace(ruling, blocking=False)
 
 
 def _is_virtual(call: Call) -> bool:
