@@ -20,13 +20,15 @@ _MAKES = lazy(
     r"|implement(?:s|ed|ing)?|build|set up|failing|propos\w+|planned|future|will|would|could)\b|── |🆕",
     re.I,
 )
-_AS_IT_IS = lazy(r"\W{0,4}\((?:[^()]{0,40}, )?(?:existing|current|already|unchanged)\b")
+_AS_IT_IS = lazy(r"\W{0,4}\((?:[^()]{0,40}, )?(?:existing|current|already|unchanged)\b| ?[—–:-] (?:the )?existing\b")
+_EXISTING = lazy(r"^\W*+(?:existing|current)(?: \w+){1,3} ?:$")
 _EDITS = lazy(
     rf"(?:{cues.CLAUSE}|\")(?:update|modify|extend|remove|delete|fix|replace|refactor|migrate|adjust|drop|simplify"
     r"|deprecate|preserve|keep) (?!(?:\w+ )?(?:endpoint|command|handler|tool)\b)"
 )
 _USES = lazy(r"\W*(?:re-?)?(?:run|inventory|inspect|audit|review|read|check|confirm|verify|search|trace) ")
 _BEFORE = lazy(r"^[ \t]*+(?:#|//) *+(?:before|old|current(?:ly)?|existing|was)(?: \w+)? *+(?:$|[:(-])", re.I | re.M)
+_APPENDS = lazy(r"[ \t]*+(?:#|//) *+(?:add|append) to (?:the )?(?:end of )?(\S++)", re.I)
 _OF_AN_OBJECT = lazy(r"\b(?:self|this)\.\w")
 _OWNER = lazy(r"\b(?:class|impl|trait|extension|struct)\b")
 
@@ -42,7 +44,7 @@ def treatment_of(case: Case, mentions: list[Mention]) -> str | None:
     sure = [each for each in mentions if not cues.hedged(*_around(each))]
     if any(each.file in sure and not each.inferred for each in case.found(find_citations)):
         return "the task cites its lines"
-    if any(_AS_IT_IS.match(_around(each)[1]) for each in sure):
+    if any(_AS_IT_IS.match(_around(each)[1]) or _EXISTING.search(_around(each)[0]) for each in sure):
         return "the task speaks of what is in it already"
     if sign := _shown_as_a_part(case, path):
         return sign
@@ -51,11 +53,11 @@ def treatment_of(case: Case, mentions: list[Mention]) -> str | None:
     made_first = mentions[0].stance.action and _MAKES.search(_around(mentions[0])[0])
     if not (is_test(path) or made_first) and any(map(_is_edited, sure)):
         return "the task describes an edit to it"
+    if not (case.after.exists(path) or case.reading.shared) and any(map(_is_used, sure)):
+        return "the task uses it"
     if any(_MAKES.search(line) for line in _lines_about(case, path)):
         return None
     if not case.after.exists(path):
-        if any(_USES.match(cues.unnumbered(_around(each)[0])) for each in sure):
-            return "the task uses it"
         return "it is named among files that exist" if any(_among_real(case, each) for each in sure) else None
     whole = any(each.path == path for each in case.reading.snippets)
     if not (whole or is_test(path)) and _only_one_missing(case, path):
@@ -94,10 +96,17 @@ def _shown_as_a_part(case: Case, path: str) -> str | None:
     written = next((each.text for each in case.reading.blocks if each.line == first.line - 1), first.text)
     if first.role is Role.OLD or _BEFORE.search(written):
         return "the task shows the code that is in it now"
+    if (told := _APPENDS.match(written)) and told[1].endswith(posixpath.basename(path)):
+        return "the task's code is to be added to it"
     in_class = extension(path) in ("py", "ts", "tsx") and _OF_AN_OBJECT.search(first.text)
     if in_class and not _OWNER.search(first.text) and not is_test(path):
         return "the task's code for it is a part of a class"
     return None
+
+
+def _is_used(mention: Mention) -> bool:
+    before = cues.unnumbered(_around(mention)[0])
+    return bool(_USES.match(before)) and not _MAKES.search(before) and "test:" not in before
 
 
 def _is_edited(mention: Mention) -> bool:

@@ -128,7 +128,7 @@ def _taken_for_granted(case: Case, mentions: list[Mention]) -> Ruling | None:
 
 
 def _warning(case: Case, claim: PathClaim, path: str, sign: str) -> Ruling | None:
-    if other_repository(case):
+    if not (anchored(case, path) and case.tree.is_folder(path.rpartition("/")[0])) and other_repository(case):
         return None
     likely = likely_path(case.before, path)
     meant = f"Write `{likely.path}`, if that is the one." if likely and likely.path else "Name the file that is meant."
