@@ -10,6 +10,7 @@ from predispatch.claims.file_names import extension, is_source, is_test
 from predispatch.claims.mentions import Mention, files_in
 from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.patterns import lazy
+from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
 _NEW_WORD = r"(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+|🆕)"
@@ -98,8 +99,11 @@ def _shown_as_a_part(case: Case, path: str) -> str | None:
         return "the task shows the code that is in it now"
     if (told := _APPENDS.match(written)) and told[1].endswith(posixpath.basename(path)):
         return "the task's code is to be added to it"
+    mentions = case.reading.mentions
     in_class = extension(path) in ("py", "ts", "tsx") and _OF_AN_OBJECT.search(first.text)
-    if in_class and not _OWNER.search(first.text) and not is_test(path):
+    # A block may only happen to stand near the file's name.
+    meant = posixpath.basename(path) in written or any(each.path == path and each.stance.action for each in mentions)
+    if in_class and meant and not _OWNER.search(first.text) and not is_test(path):
         return "the task's code for it is a part of a class"
     return None
 
@@ -120,8 +124,8 @@ def _is_edited(mention: Mention) -> bool:
 def _among_real(case: Case, mention: Mention) -> bool:
     """Whether most of the files in its sentence, or else in its list, exist."""
     block = mention.sentence.block
-    if is_test(mention.path) and (case.reading.shared or block.box is not None):
-        return False  # a new test is often named in passing
+    if is_test(mention.path) and (case.reading.shared or block.box is not None or block.shape is Shape.ROW):
+        return False  # a new test is often named in passing, and a table may list the ones that are gone
     files = [each for each in files_in(case.reading.mentions) if each.path != mention.path and "/" in each.path]
     beside = [each for each in files if each.sentence is mention.sentence]
     if not beside and block.box is None and len(_around(mention)[0]) < 40:
