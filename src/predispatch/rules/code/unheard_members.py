@@ -32,7 +32,7 @@ def rule_unheard_member(site: Site, member: Member) -> Ruling | None:
     """For a member of something whose type is not known, or one that an assignment would add."""
     name, claim = member.name, site.claim(member.name, member.line)
     inside = dotted(member.owner) in ("self", "this", "cls")
-    if inside and _is_no_field(site, member):
+    if inside and _is_no_field(site, member) and not _is_repeated(site, member):
         reason = f"No struct beside the files that the plan names has a field `{name}`."
         fix = f"Use a field that is there, or add a step that defines `{name}`."
         return violated(claim, reason, presence(site.case.tree, site.unit.path or ""), fix=fix, blocking=False)
@@ -42,11 +42,16 @@ def rule_unheard_member(site: Site, member: Member) -> Ruling | None:
         return None
     if site.unit.facts.guarded(member.line, last_name(member.owner)) or not _is_unheard(site, claim):
         return None
-    if _is_read_back(site, name) or not is_own(site.code, site.unit, member):
+    if _is_repeated(site, member) or _is_read_back(site, name) or not is_own(site.code, site.unit, member):
         return None
     reason = f"No code in the repository has `{name}`, and no step adds it."
     fix = f"Check what `{dotted(member.owner)}` has, or add a step that defines `{name}`."
     return violated(claim, reason, not_found(name), fix=fix, blocking=False)
+
+
+def _is_repeated(site: Site, member: Member) -> bool:
+    uses = site.unit.facts.uses
+    return any(isinstance(each, Member) and each.name == member.name and each.line < member.line for each in uses)
 
 
 def _is_no_field(site: Site, member: Member) -> bool:
