@@ -42,6 +42,8 @@ def is_own(code: "Resolver", unit: Unit, member: Member) -> bool:
 
 def _is_named_for_a_type(code: "Resolver", unit: Unit, name: str) -> bool:
     title = "".join(each[:1].upper() + each[1:] for each in name.split("_"))
+    if not SEVERAL_WORDS.search(title) and any(name in scope.names for scope in unit.facts.scopes):
+        return False  # one word says too little of a value that the block itself makes
     return len(title) > 3 and title.lower() not in _COMMON and _is_declared(code, unit, title, False)
 
 

@@ -69,6 +69,8 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     ruling = decide(site, finding, promise, mended)
     if ruling.status is not Status.UNVERIFIABLE or answer.owner is None or site.case.packet.native:
         return ruling
+    if site.case.packet.format == whole.FORMAT and (receiver in ("self", "this") or f"{answer.name}(" in claim.quote):
+        return ruling  # a design implies the fields and methods that it needs
     # What only might add the name is enough to lift a block, but not to keep quiet.
     promise = partial(_promise, site, answer, misspelt=misspelt or not _is_hinted_at(site, answer.name), wary=True)
     return replace(decide(site, finding, promise, mended), blocking=False, edits=())

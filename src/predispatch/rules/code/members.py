@@ -10,6 +10,7 @@ from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.fragments import is_guessed
 from predispatch.resolve.habits import by_habit
 from predispatch.resolve.literals import Key, expected, keys
+from predispatch.resolve.namesakes import by_namesakes
 from predispatch.resolve.values import Foreign, Found, Instance, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
@@ -40,8 +41,8 @@ def _members(unit: Unit) -> Iterator[Member]:
 def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     def look(at: Site) -> Lookup:
         answer = at.code.lookup(at.unit, member)
-        guess = by_habit(at.code, at.unit, member) if _is_untyped(at, member) else None
-        return guess if isinstance(guess, Missing) else answer
+        guesses = (way(at.code, at.unit, member) for way in (by_habit, by_namesakes) if _is_untyped(at, member))
+        return next((each for each in guesses if isinstance(each, Missing)), answer)
 
     if member.name in _OF_A_PROMISE and site.unit.facts.language == "typescript" and isinstance(look(site), Missing):
         return  # `import("x")` resolves to the module, though it is a promise of one until it is awaited
@@ -56,7 +57,7 @@ def _judge(site: Site, member: Member) -> Iterator[Ruling]:
     ruling = rule_privacy(site, member) or rule_access(site, member)
     ruling = ruling or rule_name(site, claim, look, last_name(member.owner))
     if ruling := ruling or _misused(site, member):
-        if ruling.status is Status.VIOLATED and _is_untyped(site, member):
+        if ruling.status is Status.VIOLATED and _is_untyped(site, member) and not _is_a_namesake(site, member):
             ruling = replace(ruling, reason=f"{ruling.reason} Elsewhere `{dotted(member.owner)}` is of that type.")
         doubtful = ruling.blocking and (
             stray or _is_untyped(site, member) or _owner_is_a_guess(site, member) or among_stand_ins(site, member.line)
@@ -71,6 +72,10 @@ def _misused(site: Site, member: Member) -> Ruling | None:
 
 def _is_untyped(site: Site, member: Member) -> bool:
     return isinstance(site.code.value(site.unit, member.owner, member.static), Unknown)
+
+
+def _is_a_namesake(site: Site, member: Member) -> bool:
+    return isinstance(by_namesakes(site.code, site.unit, member), Missing)
 
 
 def _owner_is_a_guess(site: Site, member: Member) -> bool:

@@ -32,7 +32,7 @@ def rule_unheard_member(site: Site, member: Member) -> Ruling | None:
     """For a member of something whose type is not known, or one that an assignment would add."""
     name, claim = member.name, site.claim(member.name, member.line)
     inside = dotted(member.owner) in ("self", "this", "cls")
-    if inside and _is_no_field(site, member) and not _is_repeated(site, member):
+    if inside and _is_no_field(site, member) and not (_is_repeated(site, member) or is_hedged(site, claim)):
         reason = f"No struct beside the files that the plan names has a field `{name}`."
         fix = f"Use a field that is there, or add a step that defines `{name}`."
         return violated(claim, reason, presence(site.case.tree, site.unit.path or ""), fix=fix, blocking=False)
