@@ -4,20 +4,15 @@ from collections.abc import Iterator
 
 from predispatch.claims.names.shown import find_shown
 from predispatch.core.change import Role
-from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Output, Ruling, violated
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.code.prose import has_word, makes, naming
 from predispatch.rules.code.site import Site
-from predispatch.rules.code.unheard import NOT_DOCS, binds, is_telling
+from predispatch.rules.code.unheard import NOT_DOCS, binds, is_telling, quotes_other_code
 from predispatch.syntax.facts import TYPES, Definition, Sort
 
 _SORTS = (Sort.FUNCTION, Sort.ALIAS, *TYPES)
-_TO_COME = lazy(
-    r"(?i)\b(?:new|after|will|target|planned|creat\w+|produc\w+|add\w*|implement|this plan|to be|(?:plan|task|phase) \d"
-    r"|librar\w+|sdk|crate|package|external|upstream|example|pattern|template|shape|research)"
-)
 
 
 def rule_summaries(case: Case, said: set[str]) -> Iterator[Ruling]:
@@ -46,8 +41,7 @@ def _is_invented(site: Site, shown: Definition) -> bool:
     case, name = site.case, shown.name
     if case.tree.search(name, *NOT_DOCS, word=True):
         return False
-    remarks = (each for each in site.lines[: shown.line] if each.lstrip().startswith(("#", "//", "/*")))
-    if any(map(_TO_COME.search, (site.snippet.lead, *remarks))):
+    if quotes_other_code(site, shown.line):
         return False
     if any(has_word(each.packet.text, name) for each in (*site.readings[1:], *case.neighbours.finished())):
         return False

@@ -38,6 +38,10 @@ _OF_A_COMPONENT = lazy(r"(?:set|on|handle)[A-Z]")
 _HOLDERS = (Sort.FUNCTION, *TYPES)
 _LABEL = lazy(r"\b\w{3,40}+(?:\??: [\w&<\[ ]{0,20}| [*\[\]]{0,3})$")
 _GIVES = lazy(r"\)(?: ->|:) ")
+_OTHER_CODE = lazy(
+    r"(?i)\b(?:new|after|will|target|planned|creat\w+|produc\w+|add\w*|implement|this plan|to be|(?:plan|task|phase) \d"
+    r"|librar\w+|sdk|crate|package|node_modules|site-packages|external|upstream|example|pattern|template|shape|research)"
+)
 _STEM = lazy(r"\w+(?=[A-Z][a-z])")
 _ALONE = lazy(r"\s*+(?:,?\s*+(?:$|#|//)|(?::[^=]{0,80})?:?=(?!=))")
 
@@ -46,8 +50,11 @@ def rule_unheard(case: Case, said: set[str]) -> Iterator[Ruling]:
     """`said` are the names that have a finding already."""
     found = list(islice(_unheard(case), _FEW + 1))
     for site, use in found:
-        quoted = site.snippet.role is Role.OLD
-        if use.name not in said and (quoted or (len(found) <= _FEW and _is_presumed(site, use, len(found) == 1))):
+        if site.snippet.role is Role.OLD:
+            presumed = _shows_ours(site) and not quotes_other_code(site, use.line)
+        else:
+            presumed = len(found) <= _FEW and _is_presumed(site, use, len(found) == 1)
+        if presumed and use.name not in said:
             yield from _ruling(site, use)
 
 
@@ -118,6 +125,19 @@ def binds(site: Site, snippet: Snippet, name: str) -> bool:
         if _DECLARES.search(before) or (facts.errors and not before.strip() and _ALONE.match(after)):
             return True
     return False
+
+
+def quotes_other_code(site: Site, line: int) -> bool:
+    """Whether what stands above a quoted line says that it is a library's, or is yet to be written."""
+    remarks = (each for each in site.lines[:line] if each.lstrip().startswith(("#", "//", "/*")))
+    return any(map(_OTHER_CODE.search, (site.snippet.lead, *remarks)))
+
+
+def _shows_ours(site: Site) -> bool:
+    """A quote with none of the repository's definitions may be from a library."""
+    facts, code = site.unit.facts, resolver(site.case.tree)
+    shown = (*(each for _, each in facts.walk()), *facts.loose)
+    return any(by_name(code, each.name, facts.language) for each in shown if each.sort in _HOLDERS)
 
 
 def _is_presumed(site: Site, use: Reference, alone: bool) -> bool:
