@@ -20,6 +20,8 @@ _WORKED_ON = lazy(
     rf"{cues.CLAUSE}(?:{_CHANGE} [^;:]{{1,90}} (?:in|inside|within)|(?:add|append) (?:\w+ )?(?:to|inside)){_THE}$"
 )
 _SOUGHT = lazy(rf"{cues.CLAUSE}(?:{_CHANGE}(?: \w+ and)?|find|locate|in|inside){_THE}$")
+_ORDERS = lazy(rf"{cues.CLAUSE}(?:{_CHANGE}|add|insert|register|replace|remove|set|start|wire|change|populate)\b")
+_INSIDE = lazy(rf"\b(?:in|inside|within|(?:end|start|top) of){_THE}$")
 _BESIDE = lazy(rf"\b(?:after|before|above|below|next to|alongside|near){_THE}$")
 _IS_CODE = lazy(_CODE)
 _AT_A_LINE = lazy(rf"(?:{_CODE} ?)?(?:\((?:at |around |near )?|(?:at|around|near) )~?lines? ~?\d")
@@ -36,7 +38,7 @@ def leans_on(named: Named) -> bool:
         return True
     if named.use not in (Use.USED, Use.MENTIONED):
         return False
-    if is_said_defined(named):
+    if is_said_defined(named) or is_place_of_edit(named):
         return True
     before, after = cues.unnumbered(named.before)[-160:], named.after
     if _MODEL.search(before) or is_pointed_at(named) or _HAS_NOW.match(after) or _AT_A_LINE.match(after):
@@ -52,6 +54,17 @@ def is_worked_on(named: Named) -> bool:
         return named.use is Use.CHANGED
     before = cues.unnumbered(named.before)[-160:]
     return bool(_WORKED_ON.search(before) or (_IS_CODE.match(named.after) and _SOUGHT.search(before)))
+
+
+def is_place_of_edit(named: Named) -> bool:
+    """A function that the work goes into, however the order is worded."""
+    function = named.token.called or named.noun in ("function", "method")
+    before = cues.unnumbered(named.before)
+    if named.use not in (Use.MENTIONED, Use.CHANGED, Use.USED) or len(named.token.parts) > 1:
+        return False
+    if before.endswith("in ¤") and named.where.file:  # the file, and then the function in it
+        return bool(_ORDERS.search(before)) and (function or named.after.startswith(":"))
+    return function and bool(_INSIDE.match(before) or (_INSIDE.search(before[-60:]) and _ORDERS.search(before)))
 
 
 def is_pointed_at(named: Named) -> bool:

@@ -21,6 +21,8 @@ _OF_A_FILE = lazy(
     r"(?i)\b(?:update|modify|fix|change|extend|patch|adjust|amend)[*: `]++[\w./-]*?\w\.[a-z]{1,5}\b(?!\()"
 )
 _KEEPS = lazy(r"\s++(?:#|//) ?(?:\.\.\.|…)? ?\(?(?:keep |all |other |rest of )*+(?:existing|unchanged)\b")
+_MARKED = lazy(r"(?:#|//) ?(?:<-+ ?|← ?)?(?:NEW|ADD(?:ED)?|CHANGED|[Aa]dd this)(?::|\s*$| (?i:field|line|param))")
+_IS_NEW = lazy(r"(?:#|//).{0,40}\b(?i:new|add)\b")
 _SUMMARY = lazy(r"from (?:¤|\S++)")
 
 
@@ -31,6 +33,7 @@ class Shown:
     line: int
     quote: str
     path: str | None  # the file that it is said to be in now
+    partial: bool = False  # the block itself shows that it has more, or older, lines
 
 
 def find_shown(reading: Reading) -> Iterator[Shown]:
@@ -49,7 +52,7 @@ def find_shown(reading: Reading) -> Iterator[Shown]:
         elif len(heads) > 1 or not _EDITS.match(lead) or _ADDS.search(lead) or _OF_A_FILE.search(snippet.lead[-300:]):
             heads = [(at, name) for at, name in heads if _keeps_its_body(lines, at)]
         for at, name in heads:
-            yield Shown(name, snippet, snippet.line + at, lines[at].strip()[:200], path)
+            yield Shown(name, snippet, snippet.line + at, lines[at].strip()[:200], path, _keeps_its_body(lines, at))
 
 
 def _summed_up(reading: Reading, snippet: Snippet) -> str | None:
@@ -58,10 +61,12 @@ def _summed_up(reading: Reading, snippet: Snippet) -> str | None:
 
 
 def _keeps_its_body(lines: list[str], at: int) -> bool:
-    """As in `class Gauge:` over `# ... existing fields ...`."""
-    for line in lines[at + 1 : at + 4]:
-        if _KEEPS.match(line):
-            return "..." in line or "…" in line
-        if line[:1].strip():
+    """As in `class Gauge:` over `# ... existing fields ...`, or over a line that is marked `# NEW`."""
+    if any(_IS_NEW.search(line) for line in lines[max(at - 1, 0) : at + 1]):
+        return False
+    for line in lines[at + 1 : at + 40]:
+        if line[:1].strip() and not line.startswith(")"):
             break
+        if (_KEEPS.match(line) and ("..." in line or "…" in line)) or _MARKED.search(line):
+            return True
     return False

@@ -34,6 +34,7 @@ _CODE_LIKE = lazy(
     r"[^\W_]_++[^\W_]|^_[a-z]|[a-z]\d*+[A-Z]|[A-Z]{2}[a-z]{2}|^[A-Z][a-z]\w++(?:\.|::)\w\w|^(?:settings|config|cfg)\.\w{3}"
 )
 _CALLED_A_TYPE = lazy(r" (?:class|dataclass|struct|interface|enum|trait)\b")
+_STANDS_IN = lazy(r"(?i:xxx)|Foo|(?:^|_)foo(?:_|$)|[a-z]X$")
 _LITERALS = words("true false none null nil undefined self this cls")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -73,6 +74,10 @@ def marked(plain: str) -> str:
 def is_code_like(name: str) -> bool:
     """Whether a name could not be an ordinary word."""
     return _CODE_LIKE.search(name) is not None
+
+
+def is_stand_in(name: str) -> bool:
+    return _STANDS_IN.search(name) is not None
 
 
 def parse_name(text: str, start: int = 0, end: int = 0) -> NameToken | None:

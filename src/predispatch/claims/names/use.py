@@ -176,6 +176,10 @@ def _is_a_function(token: NameToken, before: str, after: str) -> bool:
     return token.called or of_a_type or before.endswith(_FUNCTION) or after.startswith(_FUNCTION)
 
 
+def says_make(words: str) -> bool:
+    return _MAY_MAKE.search(words) is not None or " with" in words
+
+
 def may_make(sentence: Sentence, before: str) -> bool:
     """Whether a name that has no cue of its own stands where things are being added."""
     texts = (before, *map(plain_text, sentence.block.leads[:2]))

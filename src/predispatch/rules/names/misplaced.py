@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from predispatch.claims.file_names import extension, is_source, is_test, language_family
-from predispatch.claims.names.leanings import KINDS, importer, is_pointed_at, is_said_defined, is_worked_on
+from predispatch.claims.mentions import files_in
+from predispatch.claims.names.leanings import (
+    KINDS,
+    importer,
+    is_place_of_edit,
+    is_pointed_at,
+    is_said_defined,
+    is_worked_on,
+)
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.core.ruling import Excerpt, Ruling, violated
 from predispatch.ground.footprint import unrecorded
@@ -16,9 +24,9 @@ from predispatch.rules.names.stated import claim_of, not_there, path_said
 
 
 def misplaced(case: Case, named: Named) -> Ruling | None:
-    name, said = named.name, path_said(named)
+    name, said = named.name, path_said(named) or (_headed_by(case, named) if is_place_of_edit(named) else None)
     # Any other wording may be about a call, so a file that only uses the name will do.
-    definition = (named.noun in KINDS and is_worked_on(named)) or is_said_defined(named)
+    definition = (named.noun in KINDS and is_worked_on(named)) or is_said_defined(named) or is_place_of_edit(named)
     to_change = definition or (is_worked_on(named) and (named.token.called or is_reworked(named)))
     if not (to_change or (said and is_pointed_at(named))):
         return None
@@ -59,6 +67,13 @@ def not_imported(case: Case, named: Named) -> Ruling | None:
     reason = f"`{files[0]}` does not import" if len(files) == 1 else "None of the task's files imports"
     searched, fix = lookup.not_found(name, " ".join(files)), f"Add a step that imports `{name}`."
     return violated(claim_of(named), f"{reason} `{name}`.", searched, fix=fix, blocking=False)
+
+
+def _headed_by(case: Case, named: Named) -> str | None:
+    """The one file that the nearest heading names."""
+    heading = named.sentence.block.headings[:1]
+    paths = {each.path for each in files_in(case.reading.mentions) if (each.sentence.block.text,) == heading}
+    return paths.pop() if len(paths) == 1 else None
 
 
 def _defines(name: str, line: str) -> bool:

@@ -18,6 +18,7 @@ from predispatch.rules.names.stated import (
     path_said,
     strongest_first,
 )
+from predispatch.rules.names.strays import stray
 from predispatch.rules.names.suspects import shown_suspects, suspect
 
 
@@ -29,15 +30,20 @@ def check(case: Case) -> Iterator[Ruling]:
     # A name that is not found plainly wrong gets a second, looser look, which takes the place of its first ruling.
     for named, ruling in _stated(case):
         if ruling.status is not Status.VIOLATED and named.name not in wrong:
-            ruling = suspect(case, named) or ruling
+            ruling = _second_look(case, named) or ruling
         if ruling.status is Status.VIOLATED:
             wrong.add(named.name)
         yield ruling
     for named in about_the_tree(case):
-        if named.name not in wrong and not _presumes(named) and (found := suspect(case, named)):
+        if named.name not in wrong and not _presumes(named) and (found := _second_look(case, named)):
             wrong.add(named.name)
             yield found
     yield from shown_suspects(case, wrong)
+
+
+def _second_look(case: Case, named: Named) -> Ruling | None:
+    member = len(named.token.parts) > 1 or named.owned  # for `name-member`
+    return suspect(case, named) or (None if member else stray(case, named, named.name))
 
 
 def _stated(case: Case) -> Iterator[tuple[Named, Ruling]]:

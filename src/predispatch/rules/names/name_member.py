@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from predispatch.claims.goals import find_goals
+from predispatch.claims.names.footing import Footing, footing
 from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.leanings import leans_on
 from predispatch.claims.names.mentions import Named, makes
-from predispatch.claims.names.tokens import parse_name
+from predispatch.claims.names.tokens import is_code_like, parse_name
 from predispatch.claims.names.use import PRESUMING, Use
 from predispatch.core.claim import Claim, Intent
-from predispatch.core.ruling import Ruling, held, unverifiable
+from predispatch.core.ruling import Ruling, Status, held, unverifiable
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.members import members_of
 from predispatch.resolve.resolver import resolver
@@ -17,6 +18,7 @@ from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import rule_on_name
+from predispatch.rules.names.introductions import is_introduced
 from predispatch.rules.names.lines import has_word
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
@@ -32,17 +34,34 @@ from predispatch.rules.names.stated import (
     path_said,
     strongest_first,
 )
+from predispatch.rules.names.strays import stray
 
 
 def check(case: Case) -> Iterator[Ruling]:
     for claim in case.declared(NameClaim):
         if claim.intent not in (Intent.CREATED, Intent.ABSENT) and not claim.subject.isidentifier():
             yield _declared(case, claim)
-    seen = set()
+    seen, strays = set(), set[str]()
     for named in strongest_first(filter(_is_member, about_the_tree(case))):
         if named.holder and (named.holder, named.name) not in seen:
             seen.add((named.holder, named.name))
-            yield from filter(None, [_rule(case, named, named.holder)])
+            ruling = _rule(case, named, named.holder)
+            if ruling is None or ruling.status is not Status.VIOLATED:
+                ruling = _stray_part(case, named, strays) or ruling
+            yield from filter(None, [ruling])
+
+
+def _stray_part(case: Case, named: Named, reported: set[str]) -> Ruling | None:
+    """The type before the dot, or else the member of something that the tree has."""
+    holder = named.holder or ""
+    if holder[0].isupper() and holder == named.token.parts[0] and (found := stray(case, named, holder)):
+        alone = (each for each in about_the_tree(case) if each.name == holder and not _is_member(each))
+        if holder in reported or any(stray(case, each, holder) for each in alone):  # said once, by `name-exists`
+            return None
+        reported.add(holder)
+        return found
+    found = stray(case, named, named.name)
+    return found if found and is_code_like(holder) and lookup.sightings(case, holder) else None
 
 
 def _is_member(named: Named) -> bool:
@@ -126,9 +145,13 @@ def _on_type(case: Case, claim: Claim, name: str, answer: Membership, named: Nam
 
 def _is_leaned_on(case: Case, named: Named, answer: Membership, homes: list[str]) -> bool:
     """A method to be changed, found or copied is missing, though the packet may show what it is to become."""
-    if not (named.token.called or named.noun == "method") or named.hedged or is_ticked(named) or not leans_on(named):
+    if named.hedged or is_ticked(named) or footing(named) < Footing.SPOKEN_OF:
         return False
-    return _is_meant(case, named, answer, homes) and not may_be_made(case, named.name, named.line)
+    if not _is_meant(case, named, answer, homes):
+        return False
+    if (named.token.called or named.noun == "method") and leans_on(named):
+        return not may_be_made(case, named.name, named.line)
+    return not drifted(case, named.name, *homes) and not is_introduced(case, named, named.name)
 
 
 def _is_sure(named: Named, typo: bool) -> bool:

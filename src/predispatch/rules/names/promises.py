@@ -87,13 +87,17 @@ def _in_words(reading: Reading, name: str) -> Promise | None:
 def _as_file(reading: Reading, name: str) -> Promise | None:
     """A new `tide_table.py` will probably hold `TideTable`."""
     for change in reading.changes:
-        alike = _squashed(posixpath.basename(change.path).partition(".")[0]) == _squashed(name)
+        alike = squashed(posixpath.basename(change.path).partition(".")[0]) == squashed(name)
         if alike and change.action is not Action.EDIT and not reading.ground.base.exists(change.path):
             return Promise(reading, Excerpt(change.source, change.line, change.quote), False)
     return None
 
 
-def _squashed(name: str) -> str:
+def is_made_as_file(reading: Reading, name: str) -> bool:
+    return _as_file(reading, name) is not None
+
+
+def squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 

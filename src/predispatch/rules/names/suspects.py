@@ -1,15 +1,16 @@
 """Names that are probably wrong, where the wording or the harm is too unsure to block."""
 
+import posixpath
 from collections.abc import Iterator
 
+from predispatch.claims.file_names import extension
 from predispatch.claims.names.kinds import NameClaim
-from predispatch.claims.names.leanings import KINDS, is_said_imported, is_worked_on, leans_on
+from predispatch.claims.names.leanings import KINDS, is_place_of_edit, is_said_imported, is_worked_on, leans_on
 from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.names.shown import Shown, find_shown
-from predispatch.claims.names.tokens import is_code_like
+from predispatch.claims.names.tokens import is_code_like, is_stand_in
 from predispatch.claims.names.use import Use
 from predispatch.core.claim import Claim
-from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
@@ -22,14 +23,17 @@ from predispatch.rules.names.presumption import is_reworked, is_ticked, may_be_e
 from predispatch.rules.names.promises import may_be_made
 from predispatch.rules.names.stated import claim_of, not_there
 
-_STANDS_IN = lazy(r"(?i:xxx)|Foo|(?:^|_)foo(?:_|$)|[a-z]X$")
-
 
 def suspect(case: Case, named: Named) -> Ruling | None:
     """For a name that nothing surer is said of."""
     if is_said_imported(named) and not (named.hedged or is_ticked(named)):
         return not_imported(case, named)
-    if not _looks_like_code(named) or not leans_on(named) or named.hedged or is_ticked(named):
+    if (
+        not (_looks_like_code(named) or is_place_of_edit(named))
+        or not leans_on(named)
+        or named.hedged
+        or is_ticked(named)
+    ):
         return None
     name, files = named.name, case.found(lookup.packet_files)
     if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
@@ -44,7 +48,7 @@ def suspect(case: Case, named: Named) -> Ruling | None:
 def _looks_like_code(named: Named) -> bool:
     """A bare word with a capital may be a product, and one in capitals a setting."""
     name = named.name
-    if len(named.token.parts) > 1 or not is_code_like(name) or name.isupper() or _STANDS_IN.search(name):
+    if len(named.token.parts) > 1 or not is_code_like(name) or name.isupper() or is_stand_in(name):
         return False
     return "_" in name or name[0].islower() or named.token.quoted or named.token.called or named.noun in KINDS
 
@@ -88,8 +92,16 @@ def _shown(case: Case, shown: Shown) -> Ruling | None:
         return _nowhere(
             case, claim, name, f", which this code is {'said to show' if shown.path else 'shown to change'}"
         )
-    if not shown.path or is_barrel(case, path) or not declares(name, hits[0].excerpt):
+    # A block's file is often only a guess, unless it is named right there.
+    named_there = posixpath.basename(path) in shown.snippet.lead + shown.snippet.text.partition("\n")[0]
+    if not (shown.path or (shown.partial and named_there)) or is_barrel(case, path):
         return None
+    homes = [hit for hit in hits if declares(name, hit.excerpt) and extension(hit.path) == extension(path)]
+    if not (homes or shown.partial or declares(name, hits[0].excerpt)):
+        return None
+    if not homes and shown.partial:
+        return not_there(claim, name, f"`{path}` has no `{name}`.", lookup.not_found(name, path), {}, blocking=False)
+    hits = sorted(homes, key=lambda hit: name not in declared(hit.excerpt)) or hits
     reason = f"`{path}` has no `{name}`. It is in `{hits[0].path}`."
     return violated(
         claim, reason, lookup.not_found(name, path), hits[0], fix=f"Write `{hits[0].path}`.", blocking=False
