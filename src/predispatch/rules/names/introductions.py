@@ -12,7 +12,7 @@ from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
-from predispatch.rules.names.lines import has_word, may_define
+from predispatch.rules.names.lines import declared, has_word, may_define
 from predispatch.rules.names.promises import is_made_as_file, squashed
 
 _IMPORT = lazy(r"\s*+(?:import|from|use|export \{)\s")
@@ -33,6 +33,7 @@ def is_introduced(case: Case, named: Named, name: str) -> bool:
             any(_brings_in(each, name, 0 if named.use is Use.REMOVED else until) for each in said)
             or any(_shows_as_new(each, name, until) for each in readings)
             or (not firm and _has_new_home(case, name))
+            or (not firm and _is_written_out(case, name))
             or any(is_made_as_file(each, name) for each in every)
         )
 
@@ -70,6 +71,12 @@ def _shows_as_new(reading: Reading, name: str, until: int | None) -> bool:
             if _IMPORT.match(line) or (above and (may_define(name, line) or bound.search(line))):
                 return True
     return False
+
+
+def _is_written_out(case: Case, name: str) -> bool:
+    """Code may stand outside a fence, or in a part of the plan that belongs to no task."""
+    lines = (each for each in case.reading.bearings.text.split("\n") if has_word(name, each))
+    return any(_IMPORT.match(each) or name in declared(each[:200]) for each in lines)
 
 
 def _readings(case: Case) -> list[Reading]:
