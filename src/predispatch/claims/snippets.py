@@ -54,6 +54,7 @@ _DEFINES = lazy(
     re.M,
 )
 _LABEL = lazy(r"(?:implementation|code|changes?|file|in)(?: in| to| for)? ?:? ?\(?¤\)? ?:?")
+_BARE = lazy(r"<|&(?!(?:amp|lt|gt);)")
 _STEP = lazy(r"\W*step \d", re.I)
 
 
@@ -83,7 +84,7 @@ def find_snippets(
             continue
         language = re.split(r"[\s,:{]", block.info.lower(), maxsplit=1)[0]
         path = _own_path(block, place) or _nearby_path(block, language, recent[-20:], changed)
-        snippet = Snippet(block.text, language, source, block.line + 1, _role(lead, blocks[at : at + 3]), path, lead)
+        snippet = Snippet(_code(block), language, source, block.line + 1, _role(lead, blocks[at : at + 3]), path, lead)
         if language in ("diff", "patch"):
             yield from _sides(snippet)
         elif fence_dialect(language) is None:
@@ -92,6 +93,13 @@ def find_snippets(
             snippet = replace(snippet, path=path or _by_content(snippet, changed, recent, ground))
             yield from map(without_old, by_file(snippet, partial(_heading_path, language, place)))
         lead = ""
+
+
+def _code(block: Block) -> str:
+    """Inside a plan's XML tags some writers escape their code. Then no `<` or `&` in it is bare."""
+    if not block.tags or _BARE.search(block.text):
+        return block.text
+    return block.text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
 def _placed(place: Callable[[str], str | None], changed: list[str], ground: Ground, text: str) -> str | None:

@@ -51,7 +51,8 @@ def _real(site: Site, holder: str, name: str) -> list[Symbol]:
     code, path, language = site.code, site.unit.path, site.unit.facts.language
     dotted = f"{holder}.{name}" if holder else name
     found = in_file(code, path, dotted) if path else []
-    if not found and (holder or _SEVERAL_WORDS.search(name.strip("_"))):
+    # A block with imports is a module, and another module may well have a function of the same name.
+    if not found and (holder or (_SEVERAL_WORDS.search(name.strip("_")) and not site.unit.facts.imports)):
         found = [each for each in by_name(code, dotted, language) if not is_test(each.unit.path or "")]
     return [each for each in found if each.definition.sort is Sort.FUNCTION]
 

@@ -26,7 +26,7 @@ _OPTION = lazy(r"--[a-z][a-z\d-]++")
 _GIVEN_FREE = ("help", "completion", "--help", "--version", "--install-completion", "--show-completion")
 _ADDS = lazy(
     r"\b(?:add\w*|new|implement\w*|creat\w+|introduc\w+|propos\w+|future|renam\w+|remov\w+|invalid|unknown|provides?"
-    r"|support\w*|expos\w+|could|would|recommend\w*)\b"
+    r"|build|support\w*|expos\w+|could|would|recommend\w*)\b"
 )
 # A command that is only named is most often one that the plan is to bring.
 _RUNS = lazy(r"\b(?:(?:re-?)?run|runs|running|use|using|execute|call|invoke|via|with|show|review)\b[^.;]{0,30}$|\|$")
