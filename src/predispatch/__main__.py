@@ -1,4 +1,4 @@
-from predispatch.cli import main
+from predispatch.cli import start
 
 if __name__ == "__main__":
-    main()
+    start()

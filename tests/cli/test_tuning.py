@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -60,3 +61,13 @@ def test_a_build_compiles_the_patterns_and_they_are_used_only_while_whole_and_fo
         built.write_bytes(spoilt)
         assert run_built(built, "without the parser").returncode == 1
         assert run_built(built, "as usual").stdout == expected
+
+
+def test_assess_leaves_with_its_status_all_its_output_and_its_patterns_kept(repo, tmp_path):
+    repo.commit({"tide.py": "", "plan.md": "- Modify: `tide.py`\n- Modify: `gone.py`\n"})
+    variables = {**os.environ, "PREDISPATCH_CACHE": str(tmp_path / "cache"), "PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-m", "predispatch", "assess", "--format", "json", "plan.md"]
+    result = subprocess.run(command, cwd=repo.root, env=variables, capture_output=True, text=True)
+    assert (result.returncode, json.loads(result.stdout)["assessments"][0]["verdict"]) == (1, "recut")
+    script = "from predispatch.core.cache import recall; assert recall(('patterns',))"
+    subprocess.run([sys.executable, "-c", script], env=variables, check=True)

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from predispatch.assess.assessor import Assessor, Options
-from predispatch.assess.changed import select_touched
 from predispatch.assess.gate import Admission, admit
 from predispatch.assess.parallel import rule_on_few, rule_on_many
 from predispatch.assess.pin import read_pin, waive_in_pin, write_pin
@@ -46,6 +45,8 @@ def assess_packets(
     with leaving_trail() as trail, Assessor.open(repo, options) as assessor:
         names, chooser = [os.fspath(each) for each in targets], assessor.targets
         if assessor.options.changed is not None:
+            from predispatch.assess.changed import select_touched
+
             selection = select_touched(assessor, names, stdin)
         else:
             selection = chooser.select(names, stdin) if names else chooser.select_changed(assessor.settings.plans)

@@ -7,7 +7,7 @@ import sys
 import click
 
 from predispatch.cli.common import fail
-from predispatch.cli.tuning import tune_process
+from predispatch.cli.tuning import leave_at_once, tune_process
 from predispatch.core.errors import PredispatchError, ServiceError
 from predispatch.core.secrets import mask
 from predispatch.core.version import __version__
@@ -77,3 +77,13 @@ def main() -> None:
 
     Exit status: 0 passed or done, 1 the answer is no, 2 bad usage or input, 3 the environment or a service failed.
     """
+
+
+def start() -> None:
+    """`main`, for a process that has nothing else to do."""
+    try:
+        main()
+    except SystemExit as ending:
+        if sys.argv[1:2] == ["assess"] and isinstance(ending.code, int):
+            leave_at_once(ending.code)
+        raise

@@ -2,7 +2,11 @@
 
 import atexit
 import gc
+import os
 import re
+import sys
+import threading
+from contextlib import suppress
 from functools import cache
 
 from predispatch.core.kept_patterns import KeptPatterns
@@ -16,3 +20,13 @@ def tune_process() -> None:
     compiler = getattr(re, "_compiler", None)
     if hasattr(compiler, "compile") and hasattr(compiler, "_sre"):
         atexit.register(KeptPatterns(compiler).save)
+
+
+def leave_at_once(status: int) -> None:
+    """Exits without freeing each module and object, which takes a thirtieth of a run. It returns if that is unsafe."""
+    if threading.active_count() == 1:
+        atexit._run_exitfuncs()
+        with suppress(AttributeError, OSError, ValueError):  # a stream is closed or full: Python says so as it exits
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)

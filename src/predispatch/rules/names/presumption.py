@@ -20,6 +20,11 @@ _OF_CODE = ("class", "struct", "method", "function", "component")
 _ROLE = lazy(r"[a-z](?:[A-Z][a-z]{3,}(?:er|or)|Service|Store|Form|Page|View|Modal|Menu|Panel|Client|Repository)$")
 _REWORKS = lazy(r"\b(?:update|modify|refactor|extend)(?: the)?$")
 _TO_DO = lazy(r"to (?!(?:the|an?|its|now|true|false|null|none|zero|be|match|point)\b)[a-z]+(?: |\W*$)")
+# What every pydantic model or mock has, so that a plan may use it before the repository does.
+_OF_A_LIBRARY = lazy(
+    r"model_(?:copy|dump\w*|validate\w*|construct|post_init|json_schema|fields\w*|config|rebuild|validator)"
+    r"|assert_(?:called|awaited|not_called|not_awaited|any_call|has_calls)\w*|reset_mock"
+)
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 
@@ -71,7 +76,9 @@ def edited_sources(case: Case) -> list[str]:
 
 
 def may_be_elsewhere(case: Case, named: Named) -> bool:
-    """In another repository, in another plan, or in a document that the task edits, such as a prompt."""
+    """In a library, in another repository, in another plan, or in a document that the task edits, such as a prompt."""
+    if _OF_A_LIBRARY.fullmatch(named.name):
+        return True
     documents = (path for path in case.reading.changed_paths if not is_source(path) and path != case.packet.source)
     in_a_document = not named.token.called and any(
         lines_with(case.before, path, named.name) for path in sorted(documents)

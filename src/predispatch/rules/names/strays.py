@@ -11,7 +11,6 @@ from predispatch.claims.names.tokens import is_code_like, is_stand_in
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.ground.footprint import unrecorded
-from predispatch.resolve.python import library
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
@@ -50,8 +49,6 @@ def stray(case: Case, named: Named, name: str) -> Ruling | None:
 
 def _may_be_ours(named: Named, name: str) -> bool:
     if not is_code_like(name) or name.isupper() or is_stand_in(name) or name.lower().startswith("test"):
-        return False
-    if name in (library.base_members("pydantic.BaseModel") or ()) or library.MOCK.fullmatch(name):
         return False
     return named.token.parts[0] not in sys.stdlib_module_names and not name.endswith("_")
 
