@@ -29,6 +29,8 @@ def stray(case: Case, named: Named, name: str) -> Ruling | None:
     """`name` is the part of the mention that is in question."""
     if not _may_be_ours(named, name) or is_ticked(named) or named.hedged or footing(named) is Footing.INTRODUCED:
         return None
+    if not _is_plain(named, name) and not _may_have_enough(case, named, name):
+        return None  # before the tree is searched, since most names end here
     files = case.found(lookup.packet_files)
     if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
         return None
@@ -59,18 +61,29 @@ def _is_plain(named: Named, name: str) -> bool:
     return footing(named) is Footing.BUILT_ON and is_code_unit(named) and marked
 
 
-def _signs(case: Case, named: Named, name: str, kin: dict[str, Excerpt]) -> int:
+def _may_have_enough(case: Case, named: Named, name: str) -> bool:
     if footing(named) is Footing.NONE and creates_code(case):
-        return 0
-    files = case.found(lookup.packet_files)
+        return False
+    return _signs_in_the_plan(case, named, name) + 1 + (name != named.name) >= _ENOUGH
+
+
+def _signs_in_the_plan(case: Case, named: Named, name: str) -> int:
     signs = (
         footing(named) >= Footing.SPOKEN_OF,
         footing(named) is Footing.BUILT_ON,
         is_code_unit(named),
         len(_WORD.findall(name)) > 2,  # then its kin are no accident
+        not creates_code(case),
+    )
+    return sum(signs)
+
+
+def _signs(case: Case, named: Named, name: str, kin: dict[str, Excerpt]) -> int:
+    files = case.found(lookup.packet_files)
+    signs = (
+        _signs_in_the_plan(case, named, name),
         any(lookup.lines_with(case.tree, path, each) for each in kin for path in files),
         name != named.name and bool(lookup.sightings(case, named.name)),  # something has the member
-        not creates_code(case),
     )
     planned = any(hit.path != case.packet.source for hit in case.tree.search(name, "*.md", word=True))
     return sum(signs) - planned
