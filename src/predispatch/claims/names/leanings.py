@@ -62,9 +62,18 @@ def is_place_of_edit(named: Named) -> bool:
     before = cues.unnumbered(named.before)
     if named.use not in (Use.MENTIONED, Use.CHANGED, Use.USED) or len(named.token.parts) > 1:
         return False
+    if is_outlined(named):
+        return False
     if before.endswith("in ¤") and named.where.file:  # the file, and then the function in it
         return bool(_ORDERS.search(before)) and (function or named.after.startswith(":"))
     return function and bool(_INSIDE.match(before) or (_INSIDE.search(before[-60:]) and _ORDERS.search(before)))
+
+
+def is_outlined(named: Named) -> bool:
+    """ "In `on_tick(delta)`: poll the queue" gives the parameters, and then a body that is still to be written."""
+    if not (named.token.arguments and named.after.startswith(":") and _INSIDE.match(cues.unnumbered(named.before))):
+        return False
+    return not _ORDERS.match(named.after[1:].lstrip())
 
 
 def is_pointed_at(named: Named) -> bool:

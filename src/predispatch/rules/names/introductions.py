@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from predispatch.claims.file_names import is_source, is_test
+from predispatch.claims.hints import makes_in_words
 from predispatch.claims.names.footing import Footing, footing
 from predispatch.claims.names.mentions import Named, makes, names_in
 from predispatch.claims.names.use import Use
@@ -34,7 +35,7 @@ def is_introduced(case: Case, named: Named, name: str) -> bool:
             or any(_shows_as_new(each, name, until) for each in readings)
             or (not firm and _has_new_home(case, name))
             or (not firm and _is_written_out(case, name))
-            or any(is_made_as_file(each, name) for each in every)
+            or any(is_made_as_file(each, name) or makes_in_words(each, name) for each in every)
         )
 
 
