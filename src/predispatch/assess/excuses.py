@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from predispatch.claims import asides, sketches
+from predispatch.claims import asides, progress, sketches
 from predispatch.claims.hedges import hedge_about
 from predispatch.claims.in_passing import widening
+from predispatch.claims.questions import open_question
 from predispatch.claims.spot import Spot, spot_at
 from predispatch.core.ruling import Excerpt, Ruling
 from predispatch.packet.model import Plan
@@ -24,22 +25,29 @@ def excused(plan: Plan, ruling: Ruling) -> Ruling:
     for said, why in _excuses(spot, ruling) if spot else ():
         if said:
             reason = f"{ruling.reason} But the plan {why}."
-            return replace(ruling, blocking=False, reason=reason, evidence=(*ruling.evidence, said))
+            evidence = ruling.evidence if said in ruling.evidence else (*ruling.evidence, said)
+            return replace(ruling, blocking=False, reason=reason, evidence=evidence)
     return ruling
 
 
 def _excuses(spot: Spot, ruling: Ruling) -> Iterator[tuple[Excerpt | None, str]]:
     yield asides.setting_aside(spot), "sets this part aside"
     yield asides.record_of_finish(spot), "records this work as over"
+    yield progress.tick(spot), "has this task ticked"
     yield asides.condition_over(spot), "may not need this step"
     yield asides.retraction(spot), "then chooses another way"
     yield hedge_about(spot.plan, *_names(ruling)), "allows for that"
+    yield open_question(spot, ruling.subject), "leaves that as an open question"
+    if ruling.rule in ("member", "import"):
+        yield progress.phase_mate(spot, ruling.evidence), "adds it in the same phase, and this task runs nothing"
+    if ruling.rule == "import":
+        yield sketches.open_list(spot), "tells the worker to fit this list to what is there"
     if ruling.rule in _ON_SHAPES and (owner := re.match(r"`(?:\w+\.)*(\w+?)(?:Props)?`", ruling.reason)):
         yield widening(spot, owner[1]), "may change that in passing"
     if ruling.rule in _ON_LINES:
         yield sketches.rough_lines(spot), "says that its line numbers may be off"
-    # A misspelling is one in a sketch too.
-    elif not ruling.edits:
+    # A misspelling is one in a sketch too, but a sketch does not settle what is private.
+    elif all(each.old.lstrip("_") == each.new.lstrip("_") for each in ruling.edits):
         yield sketches.sketch_mark(spot), "gives this code as a sketch"
         if ruling.rule.startswith(_ON_CODE):
             yield sketches.proposal_mark(spot), "only proposes this code"

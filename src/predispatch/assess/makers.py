@@ -14,11 +14,13 @@ from predispatch.assess.making import (
     makes_name,
     may_name,
     owning_text,
+    ticks_folder,
 )
 from predispatch.assess.nearby import Paper, papers_near
 from predispatch.assess.series import Series
 from predispatch.assess.siblings import has_landed, open_tasks
 from predispatch.claims.changes import stated_changes
+from predispatch.claims.file_names import extension, is_source
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
 from predispatch.core.patterns import lazy
@@ -46,6 +48,10 @@ def makers_of(series: Series, source: str) -> "Makers":
         return series.ground.memo((Makers, series, source), lambda: Makers(series, source))
 
 
+def _missing_path(ruling: Ruling) -> str | None:
+    return next(filter(None, map(absent_path, ruling.evidence)), ruling.subject if ruling.rule in _OF_FILES else None)
+
+
 class Makers:
     """The plans that may come before one."""
 
@@ -65,6 +71,7 @@ class Makers:
         with recording() as asked:
             makings = self._makings(case, ruling, cited)
             found = next((each for each in makings if each[0].plan not in cited and self._is_open(case, each[0])), None)
+            found = found or self._in_bare_tree(ruling)
         if found is None:
             return ruling
         paper, line, what = found
@@ -79,16 +86,16 @@ class Makers:
         )
 
     def _makings(self, case: Case, ruling: Ruling, cited: list[str]) -> Iterator[Making]:
-        absent = next(filter(None, map(absent_path, ruling.evidence)), None)
-        if absent or ruling.rule in _OF_FILES:
-            yield from self._of_file(absent or ruling.subject, "creates it")
-            yield from self._of_folder(absent or ruling.subject)
+        if absent := _missing_path(ruling):
+            yield from self._of_file(absent, "creates it")
+            yield from self._of_folder(absent)
             return
         name = re.split(r"\.|::", ruling.subject)[-1] if ruling.rule.startswith(("name", "mock")) else ruling.subject
         name = name.rpartition(" ")[2].removesuffix("()")
         if ruling.rule in _OF_NAMES and name:
             yield from self._of_name(ruling, name, cited)
-        homes = cited[:1]
+        # The nearest script may be in another manifest than the one that lacks it.
+        homes = cited if ruling.rule == "command-target" else cited[:1]
         if ruling.rule == "name-exists":
             homes = [each.path for each in case.reading.mentions if each.stance.action or each.line == ruling.line]
             for path in homes or self._files_like(name):
@@ -126,6 +133,16 @@ class Makers:
             line = next((each.line for each in made if paper.parent or each.path.startswith(f"{stem}.")), None)
             if line := line or (draws_folder(paper.text, folder) if paper.parent else None):
                 yield paper, line, "creates its folder"
+
+    def _in_bare_tree(self, ruling: Ruling) -> Making | None:
+        """A tree with no code of a language lacks the work of the plan that starts it, whatever its boxes say."""
+        ground, path = self._ground, _missing_path(ruling) or ""
+        top, _, rest = path.partition("/")
+        if not rest or not is_source(path) or ground.exists(top) or ground.glob(f"**/*.{extension(path)}"):
+            return None
+        lines = ((each, ticks_folder(each.text, top)) for each in self._papers)
+        found = next(((paper, line, f"starts `{top}/`") for paper, line in lines if line), None)
+        return None if found and removal(ground, path) else found
 
     def _of_name(self, ruling: Ruling, name: str, cited: list[str]) -> Iterator[Making]:
         # Another type or module may have a member of the same name.

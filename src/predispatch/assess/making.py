@@ -54,6 +54,12 @@ def draws_folder(text: str, folder: str) -> int | None:
     return next((at for at, made in _drawn_as_new(text) if is_same_file(posixpath.dirname(made), folder)), None)
 
 
+def ticks_folder(text: str, folder: str) -> int | None:
+    """A ticked task that creates a folder at the root, or something in it."""
+    made = re.compile(rf"\s*+[-*] \[[xX]\] .{{0,60}}?\bCreate .{{0,200}}?(?<![\w./-]){re.escape(folder)}/")
+    return next((number for number, line in enumerate(text.split("\n"), 1) if made.match(line)), None)
+
+
 def lists_as_created(text: str, path: str) -> int | None:
     """In the record of a plan that was carried out."""
     label = ""

@@ -47,6 +47,12 @@ _PROPOSES = lazy(
     r"\b(?:design|spec|specification|proposal|rfc|research|analysis|exploration|brainstorm|ideas|notes|retrospective)"
     r"(?: doc(?:ument)?)?(?:$|:| [(—–-])"
 )
+_OPEN_LIST = lazy(
+    r"\b(?:exports?|imports?) (?:for |of )?(?:all|each|every|whatever|whichever|only)\b(?: [\w¤]+){0,4}? "
+    r"(?:found|present|that (?:actually |really )?exists?)\b"
+    r"|\b(?:adapt|adjust|fix|update|trim) (?:(?:the|these|this) )?(?:(?:import|export)(?:s| paths?| list)|list) "
+    r"(?:as (?:needed|necessary)|accordingly|(?:to match|to|based on) (?:the )?(?:actual|real|what))"
+)
 _STATEMENT_LINES = 6
 
 
@@ -56,6 +62,16 @@ def sketch_mark(spot: Spot) -> Excerpt | None:
         return None
     near = (*_until_code(spot.earlier), *_until_code(spot.later))
     return _unfinished(spot) or _said(spot, _THIS_LOOSE, near) or _said_of_all(spot, _ALL_LOOSE)
+
+
+def open_list(spot: Spot) -> Excerpt | None:
+    """For an import: where its code block, or the prose beside that, says to list whatever the worker finds."""
+    if not spot.in_code:
+        return None
+    for line, text in enumerate(spot.block.text.split("\n"), spot.block.line + 1):
+        if (comment := _COMMENT.match(text.strip()[:400])) and _OPEN_LIST.search(plain_text(comment[1])):
+            return Excerpt(spot.plan.source, line, text.strip())
+    return _said(spot, _OPEN_LIST, (*_until_code(spot.earlier), *_until_code(spot.later)))
 
 
 def proposal_mark(spot: Spot) -> Excerpt | None:

@@ -13,7 +13,7 @@ from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.lines import declares, is_comment, may_define
-from predispatch.rules.names.presumption import is_firm, is_harmless, is_sure
+from predispatch.rules.names.presumption import is_firm, is_harmless, is_shorthand, is_sure
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import (
     SLIP,
@@ -92,7 +92,9 @@ def _missing(
     # `tide.Service` is often called TideService.
     short = name.lower().removeprefix(posixpath.basename(posixpath.dirname(path or "")).lower())
     qualified = short != name.lower() and any(each.lower() == short for each in choices)
-    harmless = named is not None and not case.packet.native and (qualified or is_harmless(named, likely(name, choices)))
+    harmless = named is not None and not case.packet.native
+    if named and harmless:
+        harmless = qualified or is_harmless(named, likely(name, choices)) or is_shorthand(case, named)
     sure = named is None or is_sure(case, named, path is not None, likely(name, choices, TYPO) is not None)
     return not_there(claim, name, reason, searched, choices, blocking=sure and not harmless)
 

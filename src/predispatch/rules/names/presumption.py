@@ -25,6 +25,7 @@ _OF_A_LIBRARY = lazy(
     r"model_(?:copy|dump\w*|validate\w*|construct|post_init|json_schema|fields\w*|config|rebuild|validator)"
     r"|assert_(?:called|awaited|not_called|not_awaited|any_call|has_calls)\w*|reset_mock"
 )
+_CAPITALISED = lazy(r"[A-Z][a-z\d]++")
 _FIRM = (Use.EXISTING, Use.CHANGED, Use.REMOVED)
 
 
@@ -101,6 +102,16 @@ def is_harmless(named: Named, meant: str | None) -> bool:
     if named.use is Use.EXISTING and re.match(r"\(?or (?!¤)", named.after):
         return True
     return named.use is Use.REMOVED and not re.search("renam|replac", named.before)
+
+
+def is_shorthand(case: Case, named: Named) -> bool:
+    """Words run together with no backticks, as TideGaugeLevel for the `level` of `TideGaugeData` in the file named."""
+    path, words = path_said(named), _CAPITALISED.findall(named.name)
+    if named.token.quoted or named.token.called or named.noun or len(words) < 3 or "".join(words) != named.name:
+        return False
+    if not path or not case.tree.is_file(path) or not lines_with(case.tree, path, words[-1].lower()):
+        return False
+    return "".join(words[:-1]) in case.tree.text(path)
 
 
 def _is_plainly_code(named: Named) -> bool:

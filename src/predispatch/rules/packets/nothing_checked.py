@@ -17,7 +17,7 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup, name_exists, name_is_new
 from predispatch.rules.names.lines import declares
 from predispatch.rules.names.stated import claim_of
-from predispatch.rules.paths import path_exists
+from predispatch.rules.paths import path_exists, path_is_new
 
 _WORD = lazy(r"[\w./-]++")
 _DOCUMENT = lazy(r"(?<![\w./-])(README|CHANGELOG|CONTRIBUTING|CLAUDE|AGENTS)(?:\.md)?(?![\w/-])")
@@ -98,6 +98,20 @@ def _loosely_added(case: Case) -> Iterator[Ruling]:
         yield from loose_terms.new(case)
 
 
+def _new_in_bare_tree(case: Case) -> Iterator[Ruling]:
+    if case.reading.snippets and not case.packet.native:
+        from predispatch.rules.packets import bare_tree
+
+        yield from bare_tree.new_files(case)
+
+
+def _missing_in_bare_tree(case: Case) -> Iterator[Ruling]:
+    if case.reading.snippets and not case.packet.native:
+        from predispatch.rules.packets import bare_tree
+
+        yield from bare_tree.unwritten_modules(case)
+
+
 # These only ever hold: a packet that does not lean on a thing is not wrong for its absence.
 LAST_RESORTS: tuple[Rule, ...] = (
     replace(path_exists.RULE, check=_paths_in_code),
@@ -109,4 +123,6 @@ LAST_RESORTS: tuple[Rule, ...] = (
 LOOSE_RESORTS: tuple[Rule, ...] = (
     replace(name_exists.RULE, check=_loosely_named),
     replace(name_is_new.RULE, check=_loosely_added),
+    replace(path_is_new.RULE, check=_new_in_bare_tree),
+    replace(path_exists.RULE, check=_missing_in_bare_tree),
 )

@@ -9,6 +9,7 @@ from predispatch.claims.sentences import plain
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
 from predispatch.ground.data.formats import Format, format_of
+from predispatch.ground.history import removal
 from predispatch.rules.case import Case
 from predispatch.rules.paths.likely import Likely
 from predispatch.rules.paths.presumption import anchored
@@ -26,9 +27,17 @@ def may_do_no_harm(case: Case, mentions: list[Mention], likely: Likely | None) -
     path = mentions[0].path
     if not likely and not anchored(case, path) and (_awaits_code(case, path) or all(map(_is_kept_aside, mentions))):
         return True
+    if _is_gone_as_ordered(case, mentions, likely):
+        return True
     if not any(each.stance.action or each.token.attached for each in mentions):
         return all(map(_is_background, mentions)) or _is_drawn(case, path)
     return _is_written_out(case, mentions) or (all(map(_is_edited_by_title, mentions)) and not _has_moved(path, likely))
+
+
+def _is_gone_as_ordered(case: Case, mentions: list[Mention], likely: Likely | None) -> bool:
+    """The task only deletes the file, though it may name it again, and a commit has done that."""
+    only_deleted = {each.stance.action for each in mentions} - {None} == {Action.DELETE}
+    return only_deleted and not (likely and likely.clear) and removal(case.tree, mentions[0].path) is not None
 
 
 def _awaits_code(case: Case, path: str) -> bool:

@@ -90,8 +90,10 @@ def _overwrites_unawares(case: Case, claim: PathClaim, path: str) -> bool:
 
 
 def _written_twice(case: Case, claim: PathClaim, first: Change) -> bool:
-    """A task that spells out its steps, and shows nothing for one of its files, may have listed it ahead of time."""
+    """A task that spells out its steps and shows nothing for a file lists it ahead of time, or repeats its label."""
     if first.source != case.packet.source or _is_meant(case, claim, first.path):
+        return False
+    if first.snippets and not any(each.snippets for each in case.reading.changes if each.path == first.path):
         return False
     maker = next((each for each in case.neighbours.earlier() if each.packet.key == first.packet), None)
     return bool(first.snippets) or maker is None or not maker.snippets
