@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from timing import ASSESS, FLOOR, Cost, compile_as_an_install_does, measure
@@ -74,49 +75,59 @@ def write_packets(folder: Path, count: int, *, chained: bool = False) -> Path:
     return folder
 
 
+def cost(command: tuple, folder: Path, runs: int) -> Cost:
+    return median([measure(command, folder, {"PREDISPATCH_CACHE": "off"}) for _ in range(runs)])
+
+
+def cost_of_a_save(plan: Path, folder: Path, runs: int) -> Cost:
+    """With a warm cache, after an edit to the plan and to one file of the repository."""
+    costs, files = [], (plan, folder / module(999)[0])
+    texts = [each.read_text() for each in files]
+    with tempfile.TemporaryDirectory() as cache:
+        for run in range(runs + 2):
+            for file, text in zip(files, texts, strict=True):
+                file.write_text(text + "\n" * (runs + 1 - run))
+            costs.append(measure((*ASSESS, plan), folder, {"PREDISPATCH_CACHE": cache}))
+    return median(costs[2:])
+
+
+def median(costs: list[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+
+
+def print_files(folders: list[Path], plans: dict[str, Path], runs: int) -> None:
+    def row(name: str, costs: list[Cost]) -> None:
+        times = (f"{each.seconds:.2f} s" for each in costs)
+        ratios = (f"{larger.seconds / smaller.seconds:.2f}" for smaller, larger in pairwise(costs))
+        print("", name, *times, *ratios, f"{costs[-1].megabytes:.0f} MB", "", sep=" | ", flush=True)
+
+    print("Seconds for 1,000, 10,000 and 100,000 files, the two ratios, and the peak memory:")
+    row("The floor", [cost(FLOOR, each, runs) for each in folders])
+    row("One `git grep`", [cost(GREP, each, runs) for each in folders])
+    for name, plan in plans.items():
+        row(f"{name}, cold", [cost((*ASSESS, plan), each, runs) for each in folders])
+        row(f"{name}, after a save", [cost_of_a_save(plan, each, runs) for each in folders])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     runs = parser.parse_args().runs
     compile_as_an_install_does()
-
-    def cost(command: tuple, folder: Path) -> Cost:
-        costs = [measure(command, folder, {"PREDISPATCH_CACHE": "off"}) for _ in range(runs)]
-        return Cost(*map(statistics.median, zip(*costs, strict=True)))
-
-    def show(name: str, target: Path, folder: Path, base: Cost | None = None) -> Cost:
-        found = cost((*ASSESS, target), folder)
-        floor = cost(FLOOR, folder)
-        ratios = (
-            f"; {found.seconds / base.seconds:.2f}x the time, {found.megabytes / base.megabytes:.2f}x the memory"
-            if base
-            else ""
-        )
-        print(
-            f"{name}: {found.seconds:.2f} s (floor {floor.seconds:.2f} s), {found.megabytes:.0f} MB, "
-            f"{found.cpu:.2f} s of CPU, {found.cpu / found.seconds:.1f} cores{ratios}"
-        )
-        return found
-
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        small, large = (make_repository(scratch / str(files), files) for files in (1_000, 10_000))
-        plan = write_plan(scratch / "plan.md", 20)
-        base = show("20 tasks, 1,000 files", plan, small)
-        larger = show("20 tasks, 10,000 files", plan, large, base)
-        show("200 tasks, 1,000 files", write_plan(scratch / "long.md", 200), small, base)
-        searches = write_plan(scratch / "searches.md", 20, searching)
-        searched = show("20 tasks with a search each, 1,000 files", searches, small)
-        searched_more = show("20 tasks with a search each, 10,000 files", searches, large, searched)
-        show("1,000 packets, 1,000 files", write_packets(scratch / "packets", 1_000), small)
-        show("1,000 packets in one chain", write_packets(scratch / "chain", 1_000, chained=True), small)
-        huge = make_repository(scratch / "huge", 100_000)
-        show("20 tasks, 100,000 files", plan, huge, larger)
-        right, before = write_plan(scratch / "sound.md", 20, sound), None
-        for folder, files in ((small, 1_000), (large, 10_000), (huge, 100_000)):
-            before = show(f"20 sound tasks, {files:,} files", right, folder, before)
-            print(f"one `git grep`, {files:,} files: {cost(GREP, folder).seconds:.2f} s")
-        show("20 tasks with a search each, 100,000 files", searches, huge, searched_more)
+        folders = [make_repository(scratch / str(files), files) for files in (1_000, 10_000, 100_000)]
+        kinds = {"Sound": sound, "Two wrong names": work, "A search in each task": searching}
+        plans = {name: write_plan(scratch / f"{says.__name__}.md", 20, says) for name, says in kinds.items()}
+        print_files(folders, plans, runs)
+        for name, target in {
+            "20 tasks": plans["Two wrong names"],
+            "200 tasks": write_plan(scratch / "long.md", 200),
+            "1,000 packets": write_packets(scratch / "packets", 1_000),
+            "1,000 packets in one chain": write_packets(scratch / "chain", 1_000, chained=True),
+        }.items():
+            found = cost((*ASSESS, target), folders[0], runs)
+            print(f"{name}: {found.seconds:.2f} s, {found.cpu / found.seconds:.1f} cores, {found.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ class Cost(NamedTuple):
 def compile_as_an_install_does() -> None:
     root = Path(__file__).resolve().parents[1]
     compileall.compile_dir(root / "src", quiet=1)
-    subprocess.run([sys.executable, root / "scripts/compile-patterns"], check=True)
+    subprocess.run([sys.executable, root / "scripts/precompile"], check=True)
 
 
 def measure(command: tuple, folder: Path, variables: dict[str, str] | None = None) -> Cost:

@@ -35,9 +35,9 @@ def test_damaged_patterns_are_compiled_again(tmp_path):
 BUILT_SCRIPT = r"""
 import re, sys
 from pathlib import Path
-from predispatch.core.kept_patterns import KeptPatterns
+from predispatch.core.kept_code import KeptCode
 from predispatch.packet import markdown
-KeptPatterns(re._compiler, Path(sys.argv[1]))
+KeptCode(re._compiler, Path(sys.argv[1]))
 if sys.argv[2] == "without the parser":
     re._parser.parse = None
 patterns = [each for each in vars(markdown).values() if type(each).__name__ == "_Deferred"]
@@ -51,10 +51,10 @@ def run_built(built, how):
 
 
 def test_a_build_compiles_the_patterns_and_they_are_used_only_while_whole_and_for_this_python(tmp_path):
-    built = tmp_path / "patterns.bin"
+    built = tmp_path / "kept_code.bin"
     expected = run_built(built, "as usual").stdout
     assert "Tide" in expected or "```" in expected
-    subprocess.run([sys.executable, Path(__file__).parents[2] / "scripts/compile-patterns", built], check=True)
+    subprocess.run([sys.executable, Path(__file__).parents[2] / "scripts/precompile", built], check=True)
     assert run_built(built, "without the parser").stdout == expected
     whole = built.read_bytes()
     for spoilt in (whole[:-9] + b"\xff" * 9, whole.replace(b"%d" % sys.hexversion, b"1", 1), b""):
@@ -69,5 +69,30 @@ def test_assess_leaves_with_its_status_all_its_output_and_its_patterns_kept(repo
     command = [sys.executable, "-m", "predispatch", "assess", "--format", "json", "plan.md"]
     result = subprocess.run(command, cwd=repo.root, env=variables, capture_output=True, text=True)
     assert (result.returncode, json.loads(result.stdout)["assessments"][0]["verdict"]) == (1, "recut")
-    script = "from predispatch.core.cache import recall; assert recall(('patterns',))"
+    script = "from predispatch.core.cache import recall; assert recall(('code',))"
     subprocess.run([sys.executable, "-c", script], env=variables, check=True)
+
+
+CLASS_SCRIPT = r"""
+import builtins, dataclasses, sys
+from predispatch.cli.tuning import tune_process
+from predispatch.core.records import frozen
+tune_process()
+if sys.argv[1] == "without the compiler":
+    builtins.compile = None
+for make, default in ((frozen, 1), (dataclasses.dataclass, 2), (dataclasses.dataclass, 3)):
+    print(make(type("Tide", (), {"__annotations__": {"height": int}, "height": default, "__doc__": "."}))())
+"""
+
+
+def test_the_methods_of_dataclasses_are_compiled_once_and_each_class_keeps_its_defaults(tmp_path):
+    def run_classes(how):
+        command, variables = (
+            [sys.executable, "-c", CLASS_SCRIPT, how],
+            {**os.environ, "PREDISPATCH_CACHE": str(tmp_path)},
+        )
+        return subprocess.run(command, env=variables, capture_output=True, text=True).stdout.split()
+
+    assert run_classes("without the compiler") == []
+    expected = ["Tide(height=1)", "Tide(height=2)", "Tide(height=3)"]
+    assert run_classes("as usual") == run_classes("without the compiler") == expected

@@ -66,6 +66,7 @@ def test_a_search_finds_what_git_finds(folder, at, room, monkeypatch):
             for word in (False, True):
                 found = [(hit.path, hit.line, hit.excerpt) for hit in ground.search(text, *pathspecs, word=word)]
                 assert found == by_git(folder, text, pathspecs, word), (text, pathspecs, word)
+            assert ground.has_word(text, *pathspecs) is bool(found)
 
 
 def test_files_that_there_is_no_room_for_are_read_again_only_if_their_words_fit(folder, monkeypatch):

@@ -21,6 +21,8 @@ T = TypeVar("T")
 _MANY_FILES = 24
 # With less text than this, a worker costs more than it saves.
 _MUCH_TEXT = 3_000
+# So many of the first lanes take long enough to be worth joining.
+_SLOW_LANES = 2
 
 
 def rule_on_many(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
@@ -52,14 +54,26 @@ def rule_on_few(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
 
     pipeline, packets = assessor.pipeline(left[0].shelf), [each.packet for each in left]
     with suppress(PredispatchError):
-        readings = [case.reading for case in pipeline.cases(packets)]
+        cases = list(pipeline.cases(packets))
+        # A process with no lane left to start joins one from its far end. Two that meet may do one case twice.
+        forward, begun = range(len(cases)), forks.shared_flags(len(LANES) * len(cases))
+        jobs = [
+            *((lane, forward) for lane in range(len(LANES))),
+            *((lane, forward[:0:-1]) for lane in range(_SLOW_LANES)),
+        ]
 
-        def rule_on(job: int) -> list[dict[str, list[Ruling]]]:
-            return [{group: pipeline.by_group(case, group) for group in LANES[job]} for case in pipeline.cases(packets)]
+        def rule_on(job: int) -> dict[tuple[int, str], list[Ruling]]:
+            lane, order = jobs[job]
+            done = {}
+            for at in order:
+                if begun[lane * len(cases) + at]:
+                    break
+                begun[lane * len(cases) + at] = True
+                done.update({(at, group): pipeline.by_group(cases[at], group) for group in LANES[lane]})
+            return done
 
-        for _, results in _shared_out(assessor, rule_on, len(LANES)):
-            for reading, groups in zip(readings, results, strict=True):
-                pipeline.ahead.update(((reading, group), rulings) for group, rulings in groups.items())
+        for _, done in _shared_out(assessor, rule_on, len(jobs)):
+            pipeline.ahead.update(((cases[at].reading, group), rulings) for (at, group), rulings in done.items())
 
 
 def _left(assessor: Assessor, wanted: Sequence[Chosen]) -> list[Chosen]:

@@ -73,7 +73,8 @@ class Pipeline:
         if (case.reading, group) in self.ahead:
             return self.ahead.pop((case.reading, group))
         # `_landed` has run that one already, and it found nothing.
-        return self._apply((rule for rule in rules_for(case, group) if rule is not already_landed.RULE), case)
+        rules = (rule for rule in rules_for(case, group) if rule is not already_landed.RULE)
+        return [self._eased(case, ruling) for ruling in self._apply(rules, case)]
 
     def _on_packet(self, packet: Packet) -> list[Ruling]:
         case = self.case(packet)
@@ -121,7 +122,7 @@ class Pipeline:
         return Case(reading, self.series.start(packet)[0], reading.ground, around, self.settings, self.policy.run)
 
     def _run(self, case: Case) -> list[Ruling]:
-        rulings = [self._eased(case, ruling) for group in GROUPS for ruling in self.by_group(case, group)]
+        rulings = [ruling for group in GROUPS for ruling in self.by_group(case, group)]
         for resorts in (LAST_RESORTS, LOOSE_RESORTS):
             rulings += [] if any_checked(rulings) else self._apply(resorts, case)
         return rulings

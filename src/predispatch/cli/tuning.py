@@ -9,7 +9,7 @@ import threading
 from contextlib import suppress
 from functools import cache
 
-from predispatch.core.kept_patterns import KeptPatterns
+from predispatch.core.kept_code import KeptCode
 
 
 @cache
@@ -19,7 +19,7 @@ def tune_process() -> None:
     atexit.register(gc.freeze)
     compiler = getattr(re, "_compiler", None)
     if hasattr(compiler, "compile") and hasattr(compiler, "_sre"):
-        atexit.register(KeptPatterns(compiler).save)
+        atexit.register(KeptCode(compiler).save)
 
 
 def leave_at_once(status: int) -> None:

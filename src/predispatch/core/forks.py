@@ -3,6 +3,7 @@
 A pool from `multiprocessing` takes longer to import than a plan takes to share out, and leaves this process idle.
 """
 
+import mmap
 import os
 import pickle
 import signal
@@ -28,6 +29,11 @@ def can_share() -> bool:
     """Forking a process that has threads, as a terminal UI or a model's client does, can leave the child stuck."""
     alone = sum(each.name != HARMLESS_THREAD for each in threading.enumerate()) == 1
     return alone and hasattr(os, "fork") and cores() > 1
+
+
+def shared_flags(count: int) -> mmap.mmap:
+    """Bytes, all 0 at first, that this process and its workers see each other set."""
+    return mmap.mmap(-1, count or 1)
 
 
 def share_out(do: Callable[[int], T], jobs: int) -> Iterator[tuple[int, T]]:

@@ -46,6 +46,7 @@ class Repository:
         self.root = root  # the work tree, unless the repository is bare
         self.git_dir = git_dir  # shared by all its linked worktrees
         self.folder = root or git_dir
+        self.lacked = 0  # how many objects were asked for and not found
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
 
@@ -138,7 +139,8 @@ class Repository:
                 if len(heard) < len(asked):  # git gives up on a damaged object, and on one that was never fetched
                     _stop(self._readers.pop(mode))
                     answers.append((None, None))
-        if any(size is None for size, _ in answers):
+        if lacked := sum(size is None for size, _ in answers):
+            self.lacked += lacked
             note_gap()
         return answers
 

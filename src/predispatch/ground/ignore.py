@@ -1,15 +1,15 @@
 """Whether the tree's own `.gitignore` files cover a path. This works on a commit, with no checkout."""
 
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+_NOT_LITERAL = lazy(r"[*?/\\!\s]")
 
 
 def ignored_by(ground: Ground, path: str) -> Excerpt | None:
@@ -19,28 +19,37 @@ def ignored_by(ground: Ground, path: str) -> Excerpt | None:
         file = f"{folder}/.gitignore".lstrip("/")
         if not base.is_file(file):
             continue
-        spec, numbers = base.memo(("ignore", file), partial(_spec, base, file))
-        result = spec.check_file(path[len(folder) :].lstrip("/"))
-        if result.index is not None:
-            line = numbers[result.index]
-            return Excerpt(file, line, base.lines(file)[line - 1]) if result.include else None
+        inside = path[len(folder) :].lstrip("/")
+        # Few lines can match a path, and mostly none does. Then no pattern need be built.
+        lines = base.memo(("ignore", file), partial(_lines, base, file))
+        near = {number: line for number, line, piece in lines if piece in inside}
+        if near and (found := _last_match(near, inside)):
+            return Excerpt(file, found[0], near[found[0]]) if found[1] else None
     return None
 
 
-def _spec(ground: Ground, file: str) -> "tuple[GitIgnoreSpec, list[int]]":
-    from pathspec import GitIgnoreSpec
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
+def _lines(ground: Ground, file: str) -> list[tuple[int, str, str]]:
+    """Each pattern with its number, and a piece of text that any path it matches must hold."""
     try:
         lines = ground.lines(file)
     except OutOfReach:
-        lines = []
-    patterns = {}
-    for number, line in enumerate(lines, 1):
+        return []
+    return [
+        (number, line, max(_NOT_LITERAL.split(line.partition("[")[0]), key=len))
+        for number, line in enumerate(lines, 1)
         # Each star multiplies what a failed match costs, and no real pattern has this many.
-        if line.strip() and not line.startswith("#") and line.count("*") <= 6:
-            try:
-                patterns[number] = GitIgnoreSpecPattern(line)
-            except ValueError:  # git skips a malformed pattern too
-                continue
-    return GitIgnoreSpec(list(patterns.values()), backend="simple"), list(patterns)
+        if line.strip() and not line.startswith("#") and line.count("*") <= 6
+    ]
+
+
+def _last_match(lines: dict[int, str], path: str) -> tuple[int, bool] | None:
+    """The number of the line that decides, and whether it ignores."""
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    patterns = {}
+    for number, line in lines.items():
+        with suppress(ValueError):  # git skips a malformed pattern too
+            patterns[number] = GitIgnoreSpecPattern(line)
+    result = GitIgnoreSpec(list(patterns.values()), backend="simple").check_file(path)
+    return None if result.index is None else (list(patterns)[result.index], bool(result.include))

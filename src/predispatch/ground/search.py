@@ -10,55 +10,68 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice, pairwise
+from zlib import crc32
 
 from predispatch.core.errors import OutOfReach
 from predispatch.core.limits import FILE_BYTES, SEARCH_HITS, SEARCH_MEMORY_BYTES
 from predispatch.core.ruling import Excerpt
 from predispatch.ground.pathspecs import picker
 from predispatch.ground.tree import Tree
+from predispatch.ground.vocabulary import WORD_BYTES, Vocabulary, is_worth_keeping, kept_vocabulary, vocabulary_of
 
-_SHEAF_FILES = 128
+_SHEAF_FILES = 127  # a prime, since the low bits of like names' checksums are alike
 _SMALL_BYTES = 256 * 2**10
-_WORD = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
 
 Sheaf = Sequence[str]
 # A sheaf's text, where each file starts in it and the last one ends, and the files that are too large to be in it.
 Joined = tuple[bytes, list[int], list[str]]
+# A file, its place in its sheaf or -1, and the first file of that sheaf.
+Place = tuple[str, int, str]
 
 
 class Searcher:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._kept: dict[str, Joined] = {}
-        self._words: dict[str, tuple[bytes, list[str]] | None] = {}  # None for a sheaf that was read only once
+        self._words: dict[str, Vocabulary | None] = {}  # None for a sheaf that was read only once
         self._room = SEARCH_MEMORY_BYTES
         self._picked = cache(self._pick)
 
     def search(self, text: str, pathspecs: tuple[str, ...], word: bool) -> list[Excerpt]:
         """In the order of paths and lines. Binary files and links are passed over."""
-        if not text or "\0" in text or "\n" in text:
-            return []
         needle = text.encode(errors="replace")
-        picks, sheaves = self._picked(pathspecs)
-        places = sorted((path, at, sheaf[0]) for sheaf in sheaves for path, at in self._may_hold(sheaf, needle))
-        hits = (
-            _hits(path, self._blocks(path, at, first, needle), needle, word)
-            for path, at, first in places
-            if picks(path)
-        )
-        return list(islice(chain.from_iterable(hits), SEARCH_HITS))
+        return list(islice(self._hits_in(sorted(self._places(needle, pathspecs)), needle, word), SEARCH_HITS))
+
+    def finds(self, text: str, pathspecs: tuple[str, ...], word: bool) -> bool:
+        """It stops at the first line, and so seldom reads much of a tree that has the text."""
+        needle = text.encode(errors="replace")
+        return any(self._hits_in(self._places(needle, pathspecs), needle, word))
+
+    def _places(self, needle: bytes, pathspecs: tuple[str, ...]) -> Iterator[Place]:
+        if needle and b"\0" not in needle and b"\n" not in needle:
+            picks, sheaves = self._picked(pathspecs)
+            for sheaf in sheaves:
+                yield from ((path, at, sheaf[0]) for path, at in self._may_hold(sheaf, needle) if picks(path))
+
+    def _hits_in(self, places: Iterable[Place], needle: bytes, word: bool) -> Iterator[Excerpt]:
+        for path, at, first in places:
+            yield from _hits(path, self._blocks(path, at, first, needle), needle, word)
 
     @cached_property
     def _sheaves(self) -> list[Sheaf]:
-        """Each has files of one extension, since most searches go by that."""
+        """Each has files of one extension, since most searches go by that. The commonest extension comes first."""
         passed_over = self._tree.links.union(self._tree.unfetched)
         groups: dict[str, list[str]] = {}
         for path in self._tree.paths:
             if path not in passed_over:
                 extension = path.rpartition(".")[2]
                 groups.setdefault("" if "/" in extension else extension, []).append(path)
-        return [group[at : at + _SHEAF_FILES] for group in groups.values() for at in range(0, len(group), _SHEAF_FILES)]
+        return [sheaf for group in sorted(groups.values(), key=len, reverse=True) for sheaf in _divided(group)]
+
+    @cached_property
+    def _keeps_words(self) -> bool:
+        return is_worth_keeping(self._tree)
 
     def _pick(self, pathspecs: tuple[str, ...]) -> tuple[Callable[[str], bool], list[Sheaf]]:
         picks = picker(pathspecs)
@@ -66,11 +79,13 @@ class Searcher:
 
     def _may_hold(self, sheaf: Sheaf, needle: bytes) -> Iterator[tuple[str, int]]:
         """Each file with its place in the sheaf, or with -1 if it is too large to be there."""
+        if sheaf[0] not in self._words and self._room > 0 and self._keeps_words:
+            self._hold(sheaf[0], kept_vocabulary(self._tree, sheaf, lambda: vocabulary_of(*self._joined(sheaf)[::2])))
         words = self._words.get(sheaf[0])
-        if words and not all(each in words[0] for each in needle.split()):
-            yield from ((path, -1) for path in words[1])
+        if words and not words.allows(needle):
+            yield from ((path, -1) for path in words.left_out)
             return
-        text, starts, large = self._kept.get(sheaf[0]) or self._join(sheaf)
+        text, starts, large = self._joined(sheaf)
         yield from ((path, -1) for path in large)
         at = text.find(needle)
         while at >= 0:
@@ -78,7 +93,9 @@ class Searcher:
             yield sheaf[index], index
             at = text.find(needle, starts[index + 1])
 
-    def _join(self, sheaf: Sheaf) -> Joined:
+    def _joined(self, sheaf: Sheaf) -> Joined:
+        if sheaf[0] in self._kept:
+            return self._kept[sheaf[0]]
         contents = self._tree.read_small(sheaf, _SMALL_BYTES)
         texts = [_searchable(each or b"") for each in contents]
         large = [path for path, each in zip(sheaf, contents, strict=True) if each is None]
@@ -94,9 +111,11 @@ class Searcher:
         elif first not in self._words:
             self._words[first] = None  # many runs search only once, and picking out words costs as much as reading
         elif not self._words[first] and self._room > 0:
-            words = b" ".join(set(text.split()))
-            self._words[first] = words, large
-            self._room -= len(words)
+            self._hold(first, vocabulary_of(text, large))
+
+    def _hold(self, first: str, words: Vocabulary) -> None:
+        self._words[first] = words
+        self._room -= len(words.words)
 
     def _blocks(self, path: str, at: int, first: str, needle: bytes) -> Iterator[bytes]:
         if at >= 0 and first in self._kept:
@@ -116,6 +135,13 @@ class Searcher:
             while block:
                 yield block + stream.readline(FILE_BYTES)
                 block = stream.read(2**20)
+
+
+def _divided(paths: list[str]) -> Iterator[Sheaf]:
+    """Where a sheaf ends depends on a file's name, so a new file changes one sheaf and not all that follow."""
+    cuts = (at for at, path in enumerate(paths) if crc32(path.encode(errors="replace")) % _SHEAF_FILES == 0)
+    for start, end in pairwise((0, *cuts, len(paths))):
+        yield from (paths[at : min(at + _SHEAF_FILES, end)] for at in range(start, end, _SHEAF_FILES))
 
 
 def _searchable(data: bytes) -> bytes:
@@ -138,7 +164,7 @@ def _lines_with(block: bytes, needle: bytes, word: bool) -> Iterator[tuple[int, 
     at = block.find(needle)
     while at >= 0:
         past = at + len(needle)
-        if word and ((at and block[at - 1] in _WORD) or (past < len(block) and block[past] in _WORD)):
+        if word and ((at and block[at - 1] in WORD_BYTES) or (past < len(block) and block[past] in WORD_BYTES)):
             at = block.find(needle, at + 1)
             continue
         end = block.find(b"\n", past) % (len(block) + 1)

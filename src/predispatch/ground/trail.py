@@ -48,9 +48,13 @@ def note_file(file: str, status: os.stat_result | None = None) -> None:
     if trail is not None and file not in trail.files:
         status = status or _status(file)
         trail.files[file] = _signature(status)
-        if status:
-            changed = max(status.st_mtime_ns, status.st_ctime_ns)
-            trail.sound &= time.time_ns() - changed > (_TICK_NS if changed % 10**9 else _COARSE_TICK_NS)
+        trail.sound &= not status or _is_settled(status)
+
+
+def stamp_of(file: str) -> int | None:
+    """Notes a file, and gives a number that changes with it, unless it is gone or was changed a moment ago."""
+    note_file(file, status := _status(file))
+    return _signature(status) if status and _is_settled(status) else None
 
 
 def note_commit(revision: str, commit: str | None) -> None:
@@ -81,6 +85,11 @@ def _status(file: str) -> os.stat_result | None:
         except (OSError, ValueError):
             continue
     return None
+
+
+def _is_settled(status: os.stat_result) -> bool:
+    changed = max(status.st_mtime_ns, status.st_ctime_ns)
+    return time.time_ns() - changed > (_TICK_NS if changed % 10**9 else _COARSE_TICK_NS)
 
 
 def _signature(status: os.stat_result | None) -> int:

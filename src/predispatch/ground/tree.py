@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -39,6 +40,7 @@ class Tree:
     def __init__(self, repository: Repository, commit: str | None) -> None:
         self.repository = repository
         self.commit = commit
+        self.listed_at = time.time()
         self.blobs: dict[str, str] = {}
         self.links: set[str] = set()
         self.submodules: set[str] = set()
@@ -134,6 +136,10 @@ class Tree:
     def read_small(self, paths: Sequence[str], most: int) -> list[bytes | None]:
         """Many files at once. One of more than `most` bytes gives None, and one that cannot be read is empty."""
         return self.repository.small_blobs([self.blobs[path] for path in paths], most)
+
+    def stamps(self, paths: Sequence[str]) -> list[object]:
+        """What changes whenever each file does, and costs less than reading it. None for one that has no such thing."""
+        return [self.blobs[path] for path in paths]
 
     def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
         return self.repository.stream(self.blobs[path])

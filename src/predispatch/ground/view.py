@@ -204,6 +204,12 @@ class Ground:
         record(kind, question)
         return self.base.memo((kind, question), lambda: self.base._searcher.search(text, (*pathspecs, _NOT_OURS), word))
 
+    def has_word(self, word: str, *pathspecs: str) -> bool:
+        """Whether `search` would find it as a word, which is quicker to tell."""
+        question = "\t".join((word, *pathspecs))
+        record("word", question)
+        return self.base.memo(("has", question), lambda: self.base._searcher.finds(word, (*pathspecs, _NOT_OURS), True))
+
     @cached_property
     def _searcher(self) -> Searcher:
         return Searcher(self.tree)

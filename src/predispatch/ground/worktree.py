@@ -12,7 +12,7 @@ from typing import IO
 from predispatch.core.errors import OutOfReach
 from predispatch.core.text import sha256, spellings
 from predispatch.ground.git import Repository
-from predispatch.ground.trail import note_file, note_gap
+from predispatch.ground.trail import note_file, note_gap, stamp_of
 from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree, parents
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
@@ -27,6 +27,7 @@ class DiskTree(Tree):
         self.inputs = inputs
         self._prefix = self.root.as_posix().rstrip("/") + "/"
         self._real_folder = cache(self._find_folder)
+        self._is_own_folder = cache(lambda folder: self._is_inside(self._real_folder(folder)))
         super().__init__(repository, commit)
 
     def _entries(self) -> Iterator[tuple[str, str, str]]:
@@ -74,7 +75,7 @@ class DiskTree(Tree):
         read = dict(zip(in_git, super().read_small(in_git, most), strict=True))
         on_disk = [(path, self.spellings.get(path, path)) for path in paths if path not in read]
         for folder, group in groupby(on_disk, lambda pair: pair[1].rpartition("/")[0]):
-            if self._is_inside(self._real_folder(folder)):
+            if self._is_own_folder(folder):
                 for path, spelling in group:
                     try:
                         read[path] = _read_small(self._prefix + spelling, most)
@@ -84,6 +85,13 @@ class DiskTree(Tree):
             else:
                 note_gap()
         return [read.get(path, b"") for path in paths]
+
+    def stamps(self, paths: Sequence[str]) -> list[object]:
+        return [self._stamp(path) if self._from_disk(path) else self.blobs[path] for path in paths]
+
+    def _stamp(self, path: str) -> int | None:
+        spelling = self.spellings.get(path, path)
+        return stamp_of(self._prefix + spelling) if self._is_own_folder(spelling.rpartition("/")[0]) else None
 
     def read(self, path: str) -> bytes:
         if not self._from_disk(path):

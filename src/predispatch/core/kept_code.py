@@ -1,8 +1,9 @@
-"""Keeps what `re` compiles, which it does in Python and anew on every start: a sixth of a run.
+"""Keeps what Python would compile anew on every start, a fifth of a run: patterns, and the methods of dataclasses.
 
-The patterns in our source are compiled when the package is built. Those made up during a run go to the cache.
+Those in our source are compiled when the package is built. Those made up during a run go to the cache.
 """
 
+import dataclasses
 import marshal
 import sys
 import zlib
@@ -12,17 +13,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from predispatch.core import records
 from predispatch.core.cache import keep, recall
 from predispatch.core.forks import carried_back
 
 Programs = dict[tuple[object, int], bytes]
 
-BUILT = Path(__file__).with_name("patterns.bin")
-_KEY = ("patterns",)
-_MOST_PATTERNS = 1_500
+BUILT = Path(__file__).with_name("kept_code.bin")
+_KEY = ("code",)
+_MOST_PROGRAMS = 1_500
+_PYTHON = -1  # in place of a pattern's flags
 
 
-class KeptPatterns:
+class KeptCode:
     """`re` has no public way to keep a pattern. So this stands between its compiler and its engine, notes the
     arguments that pass, and hands the engine the same ones next time. They hold for one version of Python only.
     """
@@ -36,6 +39,8 @@ class KeptPatterns:
         self._recalled = len(self._programs)
         carried_back.append(self._programs)
         compiler.compile, compiler._sre = self._compile_once, self
+        for module in (dataclasses, records):
+            vars(module)["exec"] = self._execute
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._engine, name)
@@ -49,7 +54,7 @@ class KeptPatterns:
     def save(self) -> None:
         if len(self._programs) > self._recalled:
             programs = dict(self._programs)
-            keep(_KEY, dict(islice(programs.items(), max(0, len(programs) - _MOST_PATTERNS), None)))
+            keep(_KEY, dict(islice(programs.items(), max(0, len(programs) - _MOST_PROGRAMS), None)))
 
     def write(self, built: Path) -> None:
         data = marshal.dumps(self._programs)
@@ -65,16 +70,34 @@ class KeptPatterns:
     def _seal(self, data: bytes) -> bytes:
         return b"%s %d" % (self._version, zlib.crc32(data))
 
-    def _compile_once(self, text: object, flags: int = 0) -> Any:
-        key = text, int(flags)
+    def _kept(self, key: tuple[object, int]) -> bytes | None:
         if key in self._programs:
             self._programs[key] = self._programs.pop(key)  # now the last to be dropped
-        if program := self._built.get(key) or self._programs.get(key):
-            all_flags, code, *groups = marshal.loads(program)
+        return self._built.get(key) or self._programs.get(key)
+
+    def _execute(self, text: str, *scopes: Any) -> None:
+        key = text, _PYTHON
+        if not (program := self._kept(key)):
+            program = self._programs[key] = _packed(compile(text, "<string>", "exec"))
+        exec(_unpacked(program), *scopes)
+
+    def _compile_once(self, text: object, flags: int = 0) -> Any:
+        key = text, int(flags)
+        if program := self._kept(key):
+            all_flags, code, *groups = _unpacked(program)
             return self._engine.compile(text, all_flags, array("I", code).tolist(), *groups)
         compiled = self._compile(text, flags)
         made, arguments = self._passed or (None, ())
         if made is compiled and type(text) is str:  # another thread may have compiled one since
             _, all_flags, code, *groups = arguments
-            self._programs[key] = marshal.dumps((int(all_flags), array("I", code).tobytes(), *groups))
+            self._programs[key] = _packed((int(all_flags), array("I", code).tobytes(), *groups))
         return compiled
+
+
+def _packed(program: Any) -> bytes:
+    """A run uses few of them, and would spend longer reading the rest than it does unpacking those."""
+    return zlib.compress(marshal.dumps(program), 1)
+
+
+def _unpacked(program: bytes) -> Any:
+    return marshal.loads(zlib.decompress(program))
