@@ -87,3 +87,28 @@ def test_with_no_commit_the_work_tree_is_assessed_and_the_gate_says_what_it_need
     for command in ("gate packets/A1.md", "queue add packets", "assess --changed HEAD"):
         result = repo.run(*command.split())
         assert result.status == 2 and "no commit yet" in result.err, (command, result)
+
+
+@pytest.mark.parametrize("home", [clone, linked])
+def test_packets_pins_and_waivers_that_a_sparse_checkout_leaves_out_still_count(repo, home):
+    repo.commit({**FILES, "packets/A1.md": HEADER + SOUND + "\nRead `shop/gone.py`.\n"})
+    assert repo.run("waive", "packets/A1.md", "shop/gone.py", "--reason", "It is generated").status == 0
+    assert repo.run("assess", "packets", "--pin").status == 0
+    repo.commit()
+    copy = home(repo)
+    copy.git("sparse-checkout", "set", "shop")
+    assert not (copy.root / ".predispatch").exists()
+    assert assess(copy) == assess(repo)
+    for command in ("assess packets/A1.md", "gate packets/A1.md"):
+        result = copy.run(*command.split())
+        assert result.status == 0, (command, result)
+    assert "no such file" in copy.run("assess", "packets/A2.md").err
+
+
+def test_a_backtest_leaves_out_the_plans_that_a_shallow_clone_starts_with(repo):
+    repo.commit({"old.py": "x = 1\n", "docs/plans/a.md": "# Plan\n\nModify `old.py`.\n"})
+    repo.commit({"old.py": None, "new.py": "y = 2\n"})
+    for each in (repo, clone(repo, "--depth=1")):
+        result = each.run("backtest", "--format", "json").json
+        assert result["sent_back"] == []
+    assert "shallow" in result["warnings"][0]

@@ -26,7 +26,7 @@ def test_no_code_hook_or_filter_runs(repo, tmp_path):
         (repo.root / ".git/hooks" / hook).symlink_to(script)
     repo.write({"packets/A1.md": HEADER + SOUND + FLAWS, "shop/cart.py": FILES["shop/cart.py"].replace("3", "4")})
     commands = "assess, assess --changed HEAD, assess packets --pin, assess --at HEAD, gate packets/A1.md, ground"
-    for command in (*commands.split(", "), "ground rate_for", "queue add packets"):
+    for command in (*commands.split(", "), "ground rate_for", "queue add packets", "backtest", "fix packets"):
         assert repo.run(*command.split()).status in (0, 1), command
         assert not ran.exists(), command
 
@@ -62,6 +62,7 @@ def test_no_secret_reaches_a_report_or_a_pin(repo):
         In `secrets.json`, the values of `word` are `a` and `b`. `secrets.yaml` has the key `db`.
         The column `token` in `users.csv` is an integer. The column `token` in `users.csv` is unique.
         Call the existing `connect(host, port)` in `app/keys.py`. Call the existing `{TOKEN}()`.
+        Modify `keys/{TOKEN}.txt`. See `compose.yaml:1`.
 
         Run: `python app/gone.py --token {TOKEN}`
         """
@@ -69,6 +70,7 @@ def test_no_secret_reaches_a_report_or_a_pin(repo):
     secrets = {
         ".env": f"DB_PASS={PASSWORD}\n",
         "secrets.json": f'{{"db": "{PASSWORD}", "users": [{{"word": "{PASSWORD}"}}]}}',
+        "compose.yaml": f"password: {PASSWORD}\n",
         "secrets.yaml": f"db: {PASSWORD}: x\n",
     }
     repo.commit({**secrets, "app/keys.py": code, "users.csv": f"id,token\n1,{TOKEN}\n2,{TOKEN}\n", "plan.md": plan})

@@ -96,3 +96,18 @@ def test_the_methods_of_dataclasses_are_compiled_once_and_each_class_keeps_its_d
     assert run_classes("without the compiler") == []
     expected = ["Tide(height=1)", "Tide(height=2)", "Tide(height=3)"]
     assert run_classes("as usual") == run_classes("without the compiler") == expected
+
+
+def test_a_path_with_an_accent_is_found_in_any_locale(repo):
+    repo.commit({"src/café.py": "x = 1\n", "plan.md": "# Plan\n\nModify `src/café.py`.\n"})
+    variables = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "predispatch", "assess", "plan.md", "--format", "json"]
+    done = subprocess.run(command, cwd=repo.root, env=variables, capture_output=True)
+    assert [each["status"] for each in json.loads(done.stdout)["assessments"][0]["rulings"]] == ["held"]
+
+
+def test_a_rule_that_is_switched_off_does_not_have_every_run_import_the_rest(repo):
+    repo.commit({"predispatch.toml": 'disable = ["boundary-overlap"]', "plan.md": "Modify `predispatch.toml`."})
+    command = [sys.executable, "-v", "-m", "predispatch", "assess", "plan.md", "--pin"]
+    logs = [subprocess.run(command, cwd=repo.root, capture_output=True, text=True).stderr for _ in range(2)]
+    assert "predispatch.rules.paths" in logs[1] and "predispatch.rules.sql" not in logs[1]

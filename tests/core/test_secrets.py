@@ -1,6 +1,6 @@
 import pytest
 
-from predispatch.core.secrets import MASK, mask
+from predispatch.core.secrets import MASK, mask, mask_line
 
 VALUE = "Zq7" * 12
 
@@ -36,3 +36,38 @@ def test_a_secret_variable_needs_no_digit():
 )
 def test_ordinary_text_is_kept(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "template"),
+    [
+        ("a.py", 'db_password = "{}"'),
+        ("a.py", 'password: str = "{} and more"'),
+        ("a.py", 'def connect(host, password="{}"):'),
+        ("a.py", 'config["SECRET_KEY"] = "{}"'),
+        ("a.json", '{{"user": "me", "api_key": "{}"}}'),
+        ("a.ts", "export const clientSecret = '{}';"),
+        ("a.go", 'authToken := "{}"'),
+        ("compose.yaml", "  POSTGRES_PASSWORD: {}"),
+        ("app.properties", "datasource.password={}"),
+    ],
+)
+def test_a_password_is_known_by_its_name(path, template):
+    masked = mask_line(path, template.format("openbarley"))
+    assert MASK in masked and "barley" not in masked and mask_line(path, masked) == masked
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("a.ts", "password: string;"),
+        ("a.py", 'password = form["password"]'),
+        ("a.py", 'if password == "" or name == "":'),
+        ("a.py", 'print("Password:", name, "again")'),
+        ("a.py", 'ask("Password: ") or ask("Again: ")'),
+        ("ci.yml", "password: ${{ secrets.PASSWORD }}"),
+        ("ci.yml", "needs_password: true"),
+    ],
+)
+def test_what_only_stands_for_a_password_is_kept(path, line):
+    assert mask_line(path, line) == line

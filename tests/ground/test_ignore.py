@@ -17,3 +17,9 @@ def test_a_path_is_ignored_when_git_says_so(repo):
     with open_repository(repo.root) as repository:
         ground = open_ground(repository)
         assert [path for path in PATHS if ignored_by(ground, path)] == asked.stdout.splitlines()
+
+
+def test_a_pattern_may_spell_its_accents_either_way(repo):
+    repo.commit({".gitignore": "mare\u0301es/\n"})
+    with open_repository(repo.root) as repository:
+        assert ignored_by(open_ground(repository), "marées/high.csv").line == 1

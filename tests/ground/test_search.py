@@ -84,9 +84,17 @@ def test_files_that_there_is_no_room_for_are_read_again_only_if_their_words_fit(
         assert 0 < len(read) < 300
 
 
-def test_a_file_saved_as_utf16_is_searched(tmp_path):
-    (tmp_path / "load.py").write_text("ebb = 0\ntide = 1\n", encoding="utf-16")
+@pytest.mark.parametrize(
+    "data",
+    [
+        *("ebb = 0\nmarée = 1\n".encode(codec) for codec in ("utf-16", "utf-16-le", "utf-32", "cp1252")),
+        "ebb = 0\nmare\u0301e = 1\n".encode(),
+        "ebb = 0\rmarée = 1\r".encode(),
+    ],
+)
+def test_a_file_is_searched_however_it_was_saved(tmp_path, data):
+    (tmp_path / "load.py").write_bytes(data)
     for command in ("init -q", "add -A"):
         subprocess.run(["git", *command.split()], cwd=tmp_path, check=True)
     with open_repository(tmp_path) as repository:
-        assert [(hit.line, hit.excerpt) for hit in open_ground(repository).search("tide")] == [(2, "tide = 1")]
+        assert [(hit.line, hit.excerpt) for hit in open_ground(repository).search("marée")] == [(2, "marée = 1")]

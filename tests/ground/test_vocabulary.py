@@ -1,3 +1,4 @@
+import errno
 import os
 import time
 
@@ -80,3 +81,27 @@ def test_a_word_that_is_there_is_found_without_reading_the_rest(project):
         ground.tree.read_small = lambda paths, most: read.extend(paths) or read_small(paths, most)
         assert ground.has_word("size_1") and len(read) <= 128
         assert not ground.has_word("size_") and len(read) == 600
+
+
+def test_a_file_that_failed_to_open_once_is_searched_the_next_time(project, monkeypatch):
+    def failing(file, *arguments, opened=os.open):
+        if str(file).endswith("unit_417.py"):
+            raise OSError(errno.EMFILE, "Too many open files")
+        return opened(file, *arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", failing)
+        assert [run(project, "size_417")[0] for _ in range(2)] == [[], []]
+    assert run(project, "size_417")[0] == ["app/unit_417.py"]
+
+
+def test_a_blob_that_was_cut_short_is_searched_once_it_is_whole(project):
+    project.commit({"last.txt": "".join(f"gauge_{number**3}\n" for number in range(9_000)) + "flood\n"})
+    blob = project.git("rev-parse", "HEAD:last.txt")
+    file = project.root / ".git/objects" / blob[:2] / blob[2:]
+    whole = file.read_bytes()
+    file.chmod(0o644)
+    file.write_bytes(whole[: len(whole) // 2])
+    assert [run(project, "flood", "HEAD")[0] for _ in range(2)] == [[], []]
+    file.write_bytes(whole)
+    assert run(project, "flood", "HEAD")[0] == ["last.txt"]

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Self
 
-from predispatch.assess.files import CommitFiles, DiskFiles
+from predispatch.assess.files import CommitFiles, work_files
 from predispatch.assess.shelf import Shelf
 from predispatch.assess.targets import Chosen, Targets
 from predispatch.assess.verdict import NOTHING_CHECKED, Assessment, Policy, Waiver, settle
 from predispatch.assess.waivers import read_waivers
+from predispatch.core.cache import cached
 from predispatch.core.errors import InputError
 from predispatch.core.near import did_you_mean
 from predispatch.core.ruling import Ruling
@@ -59,15 +60,14 @@ class Assessor:
         self.options = options = options or Options()
         self._tree_at = cache(lambda commit: Tree(repository, commit))
         # Settings, waivers and pins are the user's own, as they stand now, whichever commit is ruled on.
+        disk = work_files(repository)
         self.home: Files = (
-            DiskFiles(repository.root)
-            if repository.root
-            else CommitFiles(self._tree_at(repository.commit(options.at or "HEAD")))
+            disk if repository.root else CommitFiles(self._tree_at(repository.commit(options.at or "HEAD")))
         )
         self.settings = load_settings(self.home.read)
         self.policy = Policy(options.strict or self.settings.strict, _disabled(self.settings), options.run)
         self.ground = open_ground(repository, options.at, self.settings.inputs)
-        self.targets = Targets(repository, options.at, options.unit, self._tree_at)
+        self.targets = Targets(repository, disk, options.at, options.unit, self._tree_at)
         self.is_finished = is_finished or self._marked_done
         # Before the policy and waivers. Other processes, or an earlier run, may fill it in.
         self.ruled: dict[Packet, list[Ruling]] = {}
@@ -138,9 +138,7 @@ class Assessor:
 def _disabled(settings: Settings) -> tuple[str, ...]:
     if not settings.disable:
         return ()
-    from predispatch.rules import all_rules
-
-    known = [NOTHING_CHECKED, *(rule.id for rule in all_rules())]
+    known = cached(("rule ids",), _rule_ids)  # or every run would import every rule
     for name in settings.disable:
         if name not in known:
             raise InputError(
@@ -149,3 +147,9 @@ def _disabled(settings: Settings) -> tuple[str, ...]:
                 key_line(settings.text, "disable"),
             )
     return tuple(sorted(settings.disable))
+
+
+def _rule_ids() -> list[str]:
+    from predispatch.rules import all_rules
+
+    return [NOTHING_CHECKED, *(rule.id for rule in all_rules())]

@@ -7,8 +7,10 @@ from pathlib import Path
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import PLAN_BYTES, SUPPLIED_BYTES
 from predispatch.core.records import frozen
-from predispatch.ground.trail import note_file
+from predispatch.ground.git import Repository
+from predispatch.ground.trail import note_file, note_gap
 from predispatch.ground.tree import Kind, Tree
+from predispatch.ground.worktree import LeftOut
 from predispatch.packet.model import Files
 
 _NEVER_PLANS = (".git", "node_modules", ".venv", "__pycache__", ".predispatch")
@@ -69,6 +71,30 @@ class CommitFiles:
 
     def under(self, folder: str) -> list[str]:
         return self.tree.under(folder)
+
+
+@frozen
+class SparseFiles(DiskFiles):
+    """A sparse checkout. What it leaves out, such as pins, waivers and earlier plans, is read from git."""
+
+    left_out: CommitFiles
+
+    def read(self, path: str) -> bytes | None:
+        data = super().read(path)
+        if data is None and (data := self.left_out.read(path)) is not None:
+            note_gap()
+        return data
+
+    def under(self, folder: str) -> list[str]:
+        if more := self.left_out.under(folder):
+            note_gap()
+        return sorted({*super().under(folder), *more})
+
+
+def work_files(repository: Repository) -> DiskFiles:
+    if repository.root and repository.may_be_sparse:
+        return SparseFiles(repository.root, CommitFiles(LeftOut(repository, None)))
+    return DiskFiles(repository.folder)
 
 
 class Listed:

@@ -75,8 +75,11 @@ def pin_json(assessment: Assessment, answers: Mapping[str, str], supplied: Mappi
 
 
 def _footprint(ruling: Ruling) -> set[Question]:
-    """A packet may have us search for a secret."""
-    return {(kind, mask(argument) if kind in ("search", "word") else argument) for kind, argument in ruling.footprint}
+    """A packet may have us look for a secret. Paths stay whole only where the gate has to ask for them again."""
+    return {
+        (kind, mask(argument) if ruling.by == "rule" or kind in ("search", "word") else argument)
+        for kind, argument in ruling.footprint
+    }
 
 
 def write_pin(root: Path | None, assessment: Assessment, ground: Ground) -> str:

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from predispatch.assess.discover import changed_plans, find_plans
-from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles
+from predispatch.assess.files import CommitFiles, DiskFiles, MemoryFiles, SparseFiles
 from predispatch.assess.shelf import PACKETS, STDIN, Shelf
 from predispatch.core.errors import InputError
 from predispatch.core.limits import PLAN_BYTES
 from predispatch.core.records import frozen
 from predispatch.core.text import clip, composed, spellings
 from predispatch.ground.git import Repository
-from predispatch.ground.tree import Tree
+from predispatch.ground.tree import Kind, Tree
 from predispatch.packet import task_headings, whole
 from predispatch.packet.model import Packet
 from predispatch.packet.places import in_usual_place
@@ -41,14 +41,16 @@ class Selection:
 class Targets:
     """Reads targets: a file, a folder, `-`, or `REV:path`, each perhaps with `#ID`."""
 
-    def __init__(self, repository: Repository, at: str | None, unit: str, tree_at: Callable[[str], Tree]) -> None:
+    def __init__(
+        self, repository: Repository, disk: DiskFiles, at: str | None, unit: str, tree_at: Callable[[str], Tree]
+    ) -> None:
         if unit not in UNITS:
             raise InputError(f"unknown unit `{unit}`. The units are {', '.join(UNITS)}.")
         self.repository = repository
         self.at = at
         self.unit = unit
         self.tree_at = tree_at
-        self.disk = Shelf(DiskFiles(repository.folder), unit)
+        self.disk = Shelf(disk, unit)
         self._commits: dict[str, Shelf] = {}
 
     def shelf_at(self, revision: str) -> Shelf:
@@ -109,6 +111,9 @@ class Targets:
         if not colon and (self.at or root is None):
             revision, path = self.at or "HEAD", name
         elif not colon:
+            path = posixpath.normpath(composed(name).replace("\\", "/"))
+            if isinstance(disk := self.disk.files, SparseFiles) and disk.left_out.tree.kind(path) is not Kind.MISSING:
+                return self.disk, path
             raise InputError("no such file or folder", name)
         shelf, path = self.shelf_at(revision or "HEAD"), posixpath.normpath(composed(path).replace("\\", "/"))
         path = "" if path == "." else path

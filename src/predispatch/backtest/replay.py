@@ -31,7 +31,9 @@ def replay_history(
 ) -> Replay:
     with Assessor.open(repo, Options(at=revisions.rpartition("..")[2] or "HEAD")) as assessor:
         repository = assessor.repository
-        jobs = plan_revisions(repository, revisions, partial(is_plan, more=assessor.settings.plans))
+        found = plan_revisions(repository, revisions, partial(is_plan, more=assessor.settings.plans))
+    # Where a shallow clone starts, every plan looks new, and would be ruled on a tree that it was not written for.
+    jobs = [each for each in found if each.parent or not repository.shallow]
     past = past or Past()
     outcomes = run_jobs(partial(replay_revision, repository.folder, past), jobs, past.processes(processes), progress)
     replay = Replay([repair for each in outcomes for repair in each.repairs])
@@ -45,7 +47,7 @@ def replay_history(
     last = [each for plan in standing.values() for each in plan.values()]
     replay.packets, replay.sent_back = len(last), [each for each in last if each]
     if repository.shallow:
-        replay.warnings.append("The clone is shallow, so older repairs are missing. Run `git fetch --unshallow`.")
-    if not jobs:
+        replay.warnings.append("The clone is shallow, so older plans are left out. Run `git fetch --unshallow`.")
+    if not found:
         replay.warnings.append("No commit has a plan in the usual places. List yours in the setting `plans`.")
     return replay

@@ -7,7 +7,7 @@ import sys
 import click
 
 from predispatch.cli.common import fail
-from predispatch.cli.tuning import leave_at_once, tune_process
+from predispatch.cli.tuning import leave_at_once, name_files_in_utf8, tune_process
 from predispatch.core.errors import PredispatchError, ServiceError
 from predispatch.core.secrets import mask
 from predispatch.core.version import __version__
@@ -81,6 +81,7 @@ def main() -> None:
 
 def start() -> None:
     """`main`, for a process that has nothing else to do."""
+    name_files_in_utf8()
     try:
         main()
     except SystemExit as ending:

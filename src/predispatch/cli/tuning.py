@@ -1,4 +1,4 @@
-"""Changes to the interpreter that shorten a run. Only the command line makes them: the process is its own."""
+"""Changes to the interpreter that shorten or steady a run. Only the command line makes them: the process is its own."""
 
 import atexit
 import gc
@@ -20,6 +20,13 @@ def tune_process() -> None:
     compiler = getattr(re, "_compiler", None)
     if hasattr(compiler, "compile") and hasattr(compiler, "_sre"):
         atexit.register(KeptCode(compiler).save)
+
+
+def name_files_in_utf8() -> None:
+    """In another locale, a path with an accent would not match its mention in a plan. Only a new start changes that."""
+    if sys.getfilesystemencoding() != "utf-8" and sys.executable and "utf8" not in sys._xoptions:
+        with suppress(OSError):
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def leave_at_once(status: int) -> None:

@@ -71,9 +71,9 @@ class KeptCode:
         return b"%s %d" % (self._version, zlib.crc32(data))
 
     def _kept(self, key: tuple[object, int]) -> bytes | None:
-        if key in self._programs:
-            self._programs[key] = self._programs.pop(key)  # now the last to be dropped
-        return self._built.get(key) or self._programs.get(key)
+        if program := self._programs.pop(key, None):  # in one step, since another thread may want the same
+            self._programs[key] = program  # now the last to be dropped
+        return program or self._built.get(key)
 
     def _execute(self, text: str, *scopes: Any) -> None:
         key = text, _PYTHON

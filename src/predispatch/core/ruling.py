@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from predispatch.core.claim import Claim, Intent
-from predispatch.core.secrets import MASK, is_secret_file, mask
+from predispatch.core.secrets import mask, mask_line
 from predispatch.core.text import clip, sha256
 
 # Something asked of the ground: its kind and its argument, such as ("read", "src/app.py").
@@ -27,7 +27,7 @@ class Excerpt:
         if not self.path or self.line < 1:
             raise ValueError(f"evidence needs a path and a line from 1, not {self.path}:{self.line}")
         # Evidence is printed and committed, so secrets are taken out as it is made.
-        object.__setattr__(self, "excerpt", MASK if is_secret_file(self.path) else clip(mask(self.excerpt[:2000])))
+        object.__setattr__(self, "excerpt", clip(mask_line(self.path, self.excerpt[:2000])))
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,12 @@ _TOKEN = lazy(
 )
 # Each of those has so many such characters in a row, which is far quicker to look for.
 _LONG_WORD = lazy(r"[\w-][\w.-]{14}")
+_SECRET_NAME = r"(?:passw(?:or)?d|secret|(?:api|access|private|secret)[_-]?key|(?:api|access|auth)[_-]?token)"
+# In code, an unquoted value is a type or another variable. In these files it is the secret itself.
+_SETTINGS_FILE = lazy(r"\.(?:ya?ml|properties|ini|cfg|cnf|conf)$|(?:^|/)Dockerfile[^/]{0,40}$", re.IGNORECASE)
+_SETTING = lazy(
+    rf"""({_SECRET_NAME} {{0,40}}[:=] {{0,40}})(?![$<{{\[|>"'#]|(?:true|false|null)\b)\S.*""", re.IGNORECASE
+)
 # In each of these the first group is what leads up to the secret.
 _LED_UP_TO = (
     lazy(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)"),
@@ -40,7 +46,11 @@ _LED_UP_TO = (
     ),
     # A variable with such a name holds a secret whatever the value looks like, unless that refers to another.
     lazy(r"""((?:_TOKEN|_SECRET|PASSWORD|_(?:API|ACCESS|SECRET)_KEY)=["']?)(?![\w.]{0,99}[(\[])[\w+/=.-]{12,}"""),
-    lazy(r"""((?:PASSWORD|_SECRET|(?:API|ACCESS|SECRET)_KEY)(?:: \w{1,9})? = ["'])[^\s"'${]{8,200}(?=["'])"""),
+    lazy(
+        rf"""({_SECRET_NAME}(?:["']\]?)?(?:: \w{{1,9}})? {{0,3}}(?::=|=>|[:=]) {{0,3}}["'])"""
+        r"""(?![\s<%,)]|\[masked)[^\n"'`${]{6,200}(?=["'])""",
+        re.IGNORECASE,
+    ),
     lazy(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?:\s|\\n){1,8}[A-Za-z0-9+/=]{16,})+"),
 )
 # Each of those needs one of these words, and most lines have none.
@@ -50,6 +60,13 @@ _CUE = lazy(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
 @lru_cache(maxsize=1024)
 def is_secret_file(path: str) -> bool:
     return _SECRET_FILE.search(path) is not None
+
+
+def mask_line(path: str, line: str) -> str:
+    """A line of a file, whose name tells more of what is secret in it."""
+    if is_secret_file(path):
+        return MASK
+    return mask(_SETTING.sub(rf"\1{MASK}", line) if _SETTINGS_FILE.search(path) else line)
 
 
 def mask(text: str) -> str:

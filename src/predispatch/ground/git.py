@@ -101,6 +101,13 @@ class Repository:
         note_file(file := os.path.join(self.git_dir, "shallow"))
         return os.path.exists(file)
 
+    @property
+    def may_be_sparse(self) -> bool:
+        """Told without starting git. Each linked worktree has patterns of its own."""
+        linked = self.git_dir / "worktrees"
+        homes = (self.git_dir, *(linked.iterdir() if os.path.isdir(linked) else ()))
+        return any(os.path.exists(home / "info/sparse-checkout") for home in homes)
+
     def size(self, name: str) -> int | None:
         """The size of a blob, named by id or as `REV:path`. None if this copy lacks it."""
         return self._ask("--batch-check", [name])[0][0]
@@ -154,6 +161,8 @@ def _exchange(reader: "subprocess.Popen[bytes]", names: Sequence[str], *, with_d
     while len(answers) < len(names) and (header := reader.stdout.readline().split()):
         size = int(header[2]) if len(header) == 3 and header[2].isdigit() else None
         data = reader.stdout.read(size + 1)[:-1] if with_data and size is not None else None
+        if data is not None and len(data) != size:  # git stopped part of the way through a damaged object
+            break
         answers.append((size, data) if header[1:2] == [b"blob"] else (None, None))
     return answers
 

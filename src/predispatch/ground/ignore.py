@@ -6,6 +6,7 @@ from functools import partial
 from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
+from predispatch.core.text import composed
 from predispatch.ground.tree import parents
 from predispatch.ground.view import Ground
 
@@ -36,7 +37,7 @@ def _lines(ground: Ground, file: str) -> list[tuple[int, str, str]]:
         return []
     return [
         (number, line, max(_NOT_LITERAL.split(line.partition("[")[0]), key=len))
-        for number, line in enumerate(lines, 1)
+        for number, line in enumerate(map(composed, lines), 1)
         # Each star multiplies what a failed match costs, and no real pattern has this many.
         if line.strip() and not line.startswith("#") and line.count("*") <= 6
     ]

@@ -5,7 +5,6 @@ into sheaves that take one scan each to tell which of them hold the text. Of a s
 its distinct words are kept, which tell whether it is worth reading again.
 """
 
-import codecs
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from zlib import crc32
 from predispatch.core.errors import OutOfReach
 from predispatch.core.limits import FILE_BYTES, SEARCH_HITS, SEARCH_MEMORY_BYTES
 from predispatch.core.ruling import Excerpt
+from predispatch.core.text import composed, encoding_of
 from predispatch.ground.pathspecs import picker
 from predispatch.ground.tree import Tree
 from predispatch.ground.vocabulary import WORD_BYTES, Vocabulary, is_worth_keeping, kept_vocabulary, vocabulary_of
@@ -40,12 +40,12 @@ class Searcher:
 
     def search(self, text: str, pathspecs: tuple[str, ...], word: bool) -> list[Excerpt]:
         """In the order of paths and lines. Binary files and links are passed over."""
-        needle = text.encode(errors="replace")
+        needle = composed(text).encode(errors="replace")
         return list(islice(self._hits_in(sorted(self._places(needle, pathspecs)), needle, word), SEARCH_HITS))
 
     def finds(self, text: str, pathspecs: tuple[str, ...], word: bool) -> bool:
         """It stops at the first line, and so seldom reads much of a tree that has the text."""
-        needle = text.encode(errors="replace")
+        needle = composed(text).encode(errors="replace")
         return any(self._hits_in(self._places(needle, pathspecs), needle, word))
 
     def _places(self, needle: bytes, pathspecs: tuple[str, ...]) -> Iterator[Place]:
@@ -131,7 +131,9 @@ class Searcher:
     def _streamed(self, path: str) -> Iterator[bytes]:
         """In pieces that end where a line does, unless the line is longer than a file that is read whole."""
         with self._tree.open(path) as stream:
-            block = _searchable(stream.read(8000))
+            block = stream.read(8000)
+            if 0 in block:
+                return
             while block:
                 yield block + stream.readline(FILE_BYTES)
                 block = stream.read(2**20)
@@ -145,9 +147,11 @@ def _divided(paths: list[str]) -> Iterator[Sheaf]:
 
 
 def _searchable(data: bytes) -> bytes:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", "replace").encode(errors="replace")
-    return b"" if data.find(0, 0, 8000) >= 0 else data
+    """As UTF-8 with composed accents, and with the lines that reading the file gives. Empty if it is binary."""
+    if not data.isascii() or data.find(0, 0, 8000) >= 0:
+        codec = encoding_of(data)
+        data = composed(data.decode(codec, "replace")).encode(errors="replace") if codec else b""
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def _hits(path: str, blocks: Iterable[bytes], needle: bytes, word: bool) -> Iterator[Excerpt]:

@@ -44,7 +44,7 @@ class Tree:
         self.blobs: dict[str, str] = {}
         self.links: set[str] = set()
         self.submodules: set[str] = set()
-        self.unreadable: set[str] = set()  # those that a search was not allowed to read
+        self.unreadable: set[str] = set()  # those that a search could not read
         self.spellings: dict[str, str] = {}  # git's own, where it is not the composed one
         for mode, blob, path in self._entries():
             if not path.isascii() and composed(path) != path:

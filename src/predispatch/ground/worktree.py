@@ -1,5 +1,6 @@
 """Trees that read from the disk: the work tree, and the untracked inputs that workers are given."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from predispatch.ground.tree import SUBMODULE_MODE, Kind, Tree, parents
 
 _ON_DISK = "disk"  # stands in for the id of a blob that git does not have
 _PLAINLY = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_NO_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EMLINK, errno.ENXIO)  # gone, a link or a socket
 
 
 class DiskTree(Tree):
@@ -79,7 +81,7 @@ class DiskTree(Tree):
                 for path, spelling in group:
                     try:
                         read[path] = _read_small(self._prefix + spelling, most)
-                    except PermissionError:
+                    except OSError:
                         self.unreadable.add(path)
                         note_gap()
             else:
@@ -126,9 +128,9 @@ def _read_small(file: str, most: int) -> bytes | None:
     """In as few system calls as will do, since a search reads every file. Links and pipes count as empty."""
     try:
         descriptor = os.open(file, _PLAINLY)
-    except PermissionError:
-        raise
-    except OSError:
+    except OSError as error:
+        if error.errno not in _NO_FILE:  # the next try may succeed, so "empty" must not be remembered
+            raise
         note_file(file)
         return b""
     try:
@@ -176,3 +178,13 @@ class WorkTree(DiskTree):
         if not self._is_inside(os.path.realpath(self.root / path)):
             return Kind.OUTSIDE
         return Kind.UNTRACKED
+
+
+class LeftOut(Tree):
+    """The files that a sparse checkout has in its index and not on disk."""
+
+    def _entries(self) -> Iterator[tuple[str, str, str]]:
+        for entry in _names(self.repository.git("ls-files", "-z", "--stage", "-t")):
+            if entry[0] == "S":
+                tab = entry.index("\t")
+                yield entry[2:8], entry[9 : tab - 2], entry[tab + 1 :]
