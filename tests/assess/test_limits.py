@@ -57,3 +57,10 @@ def test_a_parameter_that_lost_its_name(repo):
     code = "def read_gauge(path,path,, *, strict=False): ...\n"
     repo.commit({"load.py": code, "plan.md": "Call the existing `read_gauge(path, strict=True)` in `load.py`."})
     assert repo.run("assess", "plan.md").status in (0, 1)
+
+
+def test_a_manifest_past_the_limit_is_refused(repo):
+    with (repo.root / "plans.jsonl").open("wb") as file:
+        file.truncate(limits.MANIFEST_BYTES + 1)
+    result = repo.run("backtest", "--manifest", "plans.jsonl", "--repos", ".")
+    assert result.status == 2 and "larger than 64 MiB" in result.err

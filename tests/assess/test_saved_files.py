@@ -79,3 +79,12 @@ def test_the_files_that_a_packet_leads_to(repo, name):
     clean = assess(repo, "packets")
     repo.commit({path: SAVED[name](text) for path, text in FILES.items()})
     assert assess(repo, "packets") == clean
+
+
+@pytest.mark.parametrize("path", ["docs/plans/Rates.MD", "specs/001-rates/TASKS.md"])
+def test_a_plan_is_found_whatever_the_case_of_its_name(repo, path):
+    repo.commit(FILES)
+    repo.write({path: "- [ ] T001 Modify `shop/gone.py`\n"})
+    assert [each["packet"]["source"] for each in repo.run("assess", "--format", "json").json["assessments"]] == [path]
+    repo.commit()
+    assert len(repo.run("backtest", "--format", "json").json["sent_back"]) == 1

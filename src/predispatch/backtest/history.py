@@ -9,6 +9,7 @@ from predispatch.core.records import frozen
 from predispatch.ground.git import Repository
 
 _PAPER = lazy(r"\.(?:md|txt)$|^(?:\.planning|\.kiro|\.specify|\.beads|\.taskmaster|\.predispatch|specs|openspec)/")
+_MAY_BE_PLANS = (":(icase)*.md", "*.json", "*.jsonl")
 _FORMAT = "--format=%x01%H %P%x02%s"
 
 
@@ -35,7 +36,7 @@ def plan_revisions(repository: Repository, revisions: str, is_plan: Callable[[st
         if any(not _PAPER.search(path) and not is_plan(path) for path in paths)
     }
     found, origins = [], dict[str, str]()
-    for header, fields in _log(repository, "--raw", "-M", "--full-history", *span, "--", "*.md", "*.json", "*.jsonl"):
+    for header, fields in _log(repository, "--raw", "-M", "--full-history", *span, "--", *_MAY_BE_PLANS):
         commits, _, subject = header.partition("\x02")
         commit, *parents = commits.split()
         for status, old, new in _changes(fields):

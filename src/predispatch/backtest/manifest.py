@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from predispatch.core.errors import InputError
+from predispatch.core.limits import MANIFEST_BYTES
 from predispatch.core.records import frozen
 from predispatch.core.text import decode, split_lines
 from predispatch.core.validate import validate
@@ -41,9 +42,13 @@ class Row:
 
 def read_manifest(path: Path) -> list[Row]:
     try:
-        lines = split_lines(decode(path.read_bytes(), str(path)))
+        with path.open("rb") as file:
+            data = file.read(MANIFEST_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
+    if len(data) > MANIFEST_BYTES:
+        raise InputError(f"the file is larger than {MANIFEST_BYTES // 2**20} MiB, the limit for a manifest", str(path))
+    lines = split_lines(decode(data, str(path)))
     rows = [_row(text, str(path), line) for line, text in enumerate(lines, 1) if text.strip()]
     if not rows:
         raise InputError("the manifest lists no plans", str(path))

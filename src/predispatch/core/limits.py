@@ -7,6 +7,7 @@ TASK_LINES = 20_000
 TASK_CHARACTERS = 1_000_000
 TASK_SPANS = 5_000
 FRONT_MATTER_LINES = 2_000
+MANIFEST_BYTES = 64 * 2**20
 # All the files that one packet plants. They are held in memory, and stored in the queue.
 SUPPLIED_BYTES = 64 * 2**20
 # A paragraph, list item or table row is searched for claims up to this many characters.

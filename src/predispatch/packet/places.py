@@ -26,7 +26,7 @@ _PLACES = lazy(
     r"(?:packets|plans|\.claude/plans)/.*\.md|tasks/[A-Z]\d\d[a-z]?-[^/]*\.md"
     r"|(?:[^/]++/){0,3}(?:"
     r"docs/(?:superpowers/)?plans/.*\.md"
-    r"|(?:specs|openspec/changes)/[^/]++/tasks\.md"
+    r"|(?:specs|openspec/changes)/[^/]++/(?i:tasks)\.md"
     r"|\.planning/(?:phases|quick)/(?:.*PLAN|[^/]++/plans/[^/]*)\.md"
     r"|\.taskmaster/tasks/tasks\.json|\.beads/issues\.jsonl|\.?backlog/tasks/[^/]*\.md)"
 )
@@ -35,6 +35,8 @@ _PUT_AWAY = lazy(r"/(?:archived?|done|completed?|supplied|templates?|fixtures|no
 
 def in_usual_place(path: str) -> bool:
     """Whether a path is where a tool keeps work that is still to do."""
+    if path[-3:].lower() == ".md":
+        path = path[:-3] + ".md"
     if not path.endswith((".md", ".json", ".jsonl")) or _PUT_AWAY.search(f"/{path}"):
         return False
     if in_stories(path):

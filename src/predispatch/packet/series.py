@@ -32,7 +32,7 @@ def earlier_files(source: Source) -> list[str]:
     names = {
         path: path[len(top) :].lstrip("/")
         for path in source.nearby(top, 1 + by_day)
-        if path.endswith(".md")
+        if path.lower().endswith(".md")
         and path.count("/") == source.path.count("/")
         and not is_companion(posixpath.basename(path))
     }
