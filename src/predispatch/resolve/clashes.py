@@ -6,21 +6,20 @@ from dataclasses import replace
 from predispatch.claims.file_names import is_test
 from predispatch.core.records import frozen
 from predispatch.core.text import split_lines
+from predispatch.resolve.contracts import lacking_methods
 from predispatch.resolve.kinds import (
-    BOOLEAN,
     FUTURE,
     LIST,
     MAP,
-    NUMBER,
     OBJECT,
     RECORD,
-    STRING,
     Kind,
     Kinds,
     Typed,
     Typer,
 )
 from predispatch.resolve.members import defined_elsewhere, lineage, own
+from predispatch.resolve.standard import BOOLEAN, NUMBER, PATH, STRING, TIME
 from predispatch.resolve.values import Foreign, Found, Instance, Missing, Symbol, Type, Unit
 from predispatch.syntax.expressions import Choice, Expression, Generic, Literal, Name, last_name
 from predispatch.syntax.facts import Sort
@@ -66,6 +65,8 @@ def clashes(types: Typer, unit: Unit, value: Expression, slot: Slot, line: int, 
         return
     if not any(_may_be(types, unit, each, other) for each in given for other in wanted):
         yield Clash(slot, line, wanted, given, holder=last_name(value))
+    elif missing := _unimplemented(types, unit, given, wanted):
+        yield Clash(slot, line, wanted, given, missing, last_name(value))
     elif isinstance(value, Generic) and value.base == "list":
         lists = [each for each in wanted if each.name is LIST]
         if len(lists) == 1 and lists[0].inner:
@@ -77,10 +78,20 @@ def clashes(types: Typer, unit: Unit, value: Expression, slot: Slot, line: int, 
             yield from _of_object(types, literal, slot, records, depth + 1)
 
 
+def _unimplemented(types: Typer, unit: Unit, given: Kinds, wanted: Kinds) -> tuple[str, ...]:
+    """The methods of a Go interface that a struct lacks."""
+    if unit.facts.language != "go" or len(given) != 1 or len(wanted) != 1:
+        return ()
+    have, want = given[0].symbols, wanted[0].symbols
+    if not (have and want) or (have[-1].definition.sort, want[-1].definition.sort) != (Sort.CLASS, Sort.INTERFACE):
+        return ()
+    return lacking_methods(types.code, have, want)
+
+
 def _is_parsed(slot: Slot, given: Kinds, wanted: Kinds) -> bool:
-    """A Python model may make a number or a boolean of a string."""
+    """A Python model may make a number, a boolean, a time or a path of a string."""
     field = slot.symbol.definition.sort is Sort.FIELD and slot.symbol.unit.facts.language == "python"
-    return field and given[0].name is STRING and any(each.name in (NUMBER, BOOLEAN) for each in wanted)
+    return field and given[0].name is STRING and any(each.name in (NUMBER, BOOLEAN, TIME, PATH) for each in wanted)
 
 
 def _wanted(types: Typer, slot: Slot) -> Kinds:
@@ -206,7 +217,7 @@ def _has_shape(types: Typer, given: Kind, wanted: Kind) -> bool:
         return True
     required = [each for each in _required(types, wanted, 0) if each != "length"]
     if given.name is not RECORD:
-        return not required or given.name is MAP
+        return not required or given.name in (MAP, TIME)
     return not any(isinstance(types.code.member(Instance(given.symbols), each), Missing) for each in required)
 
 

@@ -53,7 +53,7 @@ def by_use(code: "Resolver", unit: Unit, name: str) -> Value | None:
     used = {each.name: each.called for each in uses if dotted(each.owner) == name}
     if not any(map(SEVERAL_WORDS.search, (name, *used))):
         return None
-    for source in (_in_plan, _named_after, _in_project):
+    for source in (_in_plan, _among_props, _named_after, _in_project):
         owners = (each for each in dict.fromkeys(source(code, unit, name)) if isinstance(each, Instance))
         if fitting := [each for each in owners if _has_most(code, each, name, used)]:
             return either(fitting)
@@ -100,6 +100,14 @@ def _in_plan(code: "Resolver", unit: Unit, name: str) -> Iterator[Value]:
             bound = (each for scope in other.facts.scopes for each in scope.names.get(name, ()))
             values = (code.settle(Found((Symbol(other, each),))) for each in islice(bound, _WITNESSES))
             yield from (Instance(each.symbols) for each in values if isinstance(each, Instance))
+
+
+def _among_props(code: "Resolver", unit: Unit, name: str) -> Iterator[Value]:
+    """A component's markup is often shown apart from the interface of its props, and uses them by their bare names."""
+    for other in (code.snippet(each) for each in code.companions if name in each.text and "Props" in each.text):
+        if other and other.facts.language == unit.facts.language == "typescript":
+            props = (each for dotted, each in other.facts.walk() if dotted.endswith(f"Props.{name}"))
+            yield from (code.instance(other, each.type) for each in props)
 
 
 def _named_after(code: "Resolver", unit: Unit, name: str) -> Iterator[Value]:

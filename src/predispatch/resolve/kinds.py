@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from predispatch.core.records import frozen
 from predispatch.core.text import words
+from predispatch.resolve import standard
 from predispatch.resolve.members import defined_elsewhere
+from predispatch.resolve.standard import BOOLEAN, NUMBER, STRING
 from predispatch.resolve.values import Foreign, Found, Function, Symbol, Type, Unit, options_of
 from predispatch.syntax.expressions import (
     Call,
@@ -34,8 +36,8 @@ if TYPE_CHECKING:
 
 Typed: TypeAlias = tuple[Unit, Expression]
 
-STRING, NUMBER, BOOLEAN, LIST, MAP = "a string", "a number", "a boolean", "a list", "a map"
-FUTURE, OPTION, RESULT, CONTEXT = "a result that is not awaited", "an `Option`", "a `Result`", "a context"
+LIST, MAP = "a list", "a map"
+FUTURE, OPTION, RESULT = "a result that is not awaited", "an `Option`", "a `Result`"
 RECORD, OBJECT = "a named type", "an object"
 _NUMBERS = words(
     "number int float int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float32 float64 "
@@ -51,7 +53,7 @@ _BUILT_IN = {
     "Option": OPTION,
     "Result": RESULT,
     "anyhow.Result": RESULT,
-    "context.Context": CONTEXT,
+    **standard.TYPES,
 }
 _NULLS = words("None null undefined nil void")
 _DEPTH = 25
@@ -203,6 +205,9 @@ class Typer:
             case Step(operation=Operation.AWAIT | Operation.UNWRAP | Operation.EACH):
                 return _union(self._opened(each, value.operation) for each in self.gives(unit, value.operand))
             case Step(operation=Operation.PART, operand=Call() as call):
+                called = self.code.value(unit, call.callee)
+                if isinstance(called, Foreign) and (known := standard.part_of(called.name, value.index)):
+                    return (Kind(known),)
                 parts = (_part(each, value.index) for each in self._functions(unit, call))
                 return _union(self._type(*each, depth + 1) for each in parts)
         return ()
@@ -239,6 +244,9 @@ class Typer:
             return (Kind(OPTION if last_name(call) == "Some" else STRING),)
         if isinstance(made := self.code.value(unit, call.callee, typed=call.form is Form.RECORD), Type):
             return self._record(made.symbols, depth)
+        if isinstance(made, Foreign):
+            name = standard.TYPES.get(made.name) if call.form is Form.NEW else standard.result_of(language, made.name)
+            return (Kind(name),) if name else ()
         return _union(self._returned(each, depth) for each in self._functions(unit, call))
 
     def _returned(self, function: Symbol, depth: int) -> Kinds:

@@ -1,19 +1,33 @@
 """The type that an object literal is expected to have, whose members its keys must be."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from predispatch.claims.file_names import is_test
 from predispatch.core.records import frozen
 from predispatch.resolve.evaluate import apply, origin
 from predispatch.resolve.signatures import signatures
+from predispatch.resolve.unions import narrowed
 from predispatch.resolve.values import UNKNOWN, Foreign, Found, Function, Symbol, Unit, Value, either, options_of
-from predispatch.syntax.expressions import Call, Choice, Expression, Form, Generic, Inline, Name, Operation, last_name
+from predispatch.syntax.expressions import (
+    Call,
+    Choice,
+    Expression,
+    Form,
+    Generic,
+    Inline,
+    Name,
+    Operation,
+    Tag,
+    last_name,
+)
 from predispatch.syntax.facts import Passing, Sort
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
+
+_Tags: TypeAlias = tuple[tuple[Tag, ...], ...]
 
 _ITEM = "[]"
 _COMPONENTS = ("FC", "FunctionComponent")
@@ -28,6 +42,7 @@ class Key:
     given_for: Expression  # the call, or the annotation
     place: int  # among the call's arguments
     above: tuple[str, ...]  # the keys of the literals around it
+    tags: _Tags  # the strings in each of those and in its own, which may pick one type of a union
 
 
 def keys(unit: Unit) -> Iterator[Key]:
@@ -41,15 +56,19 @@ def keys(unit: Unit) -> Iterator[Key]:
                 yield from _keys(each.value, each.type, 0, ())
 
 
-def _keys(literal: Expression, given_for: Expression, place: int, above: tuple[str, ...]) -> Iterator[Key]:
+def _keys(
+    literal: Expression, given_for: Expression, place: int, above: tuple[str, ...], tags: _Tags = ()
+) -> Iterator[Key]:
     for option in literal.options if isinstance(literal, Choice) else ():
-        yield from _keys(option, given_for, place, above)
+        yield from _keys(option, given_for, place, above, tags)
     for items in literal.arguments if isinstance(literal, Generic) and literal.base == "list" else ():
-        yield from _keys(items, given_for, place, (*above, _ITEM))
-    for each in literal.definition.members if isinstance(literal, Inline) and literal.instance else ():
+        yield from _keys(items, given_for, place, (*above, _ITEM), (*tags, ()))
+    members = literal.definition.members if isinstance(literal, Inline) and literal.instance else ()
+    own = tuple((each.name, (text,)) for each in members if each.literal and (text := each.literal.string))
+    for each in members:
         if each.name.isidentifier():
-            yield Key(each.name, each.line, given_for, place, above)
-            yield from _keys(each.value, given_for, place, (*above, each.name))
+            yield Key(each.name, each.line, given_for, place, above, (*tags, own))
+            yield from _keys(each.value, given_for, place, (*above, each.name), (*tags, own))
 
 
 def _props(code: "Resolver", unit: Unit, call: Call) -> Value | None:
@@ -89,6 +108,7 @@ def expected(code: "Resolver", unit: Unit, key: Key) -> Value:
     else:
         value = code.instance(unit, key.given_for)
     value = _opened(code, Operation.AWAIT, value)
-    for name in key.above:
+    for name, tags in zip(key.above, key.tags, strict=False):
+        value = narrowed(code, value, tags)
         value = _opened(code, Operation.EACH, value) if name == _ITEM else code.settle(code.member(value, name))
-    return value
+    return narrowed(code, value, key.tags[-1])

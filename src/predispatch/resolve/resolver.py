@@ -103,7 +103,7 @@ class Resolver:
             owner = self.value(unit, expression.owner, typed=expression.static)
             owner = owner if expression.static else self.language(unit.facts.language).receiver(owner)
             return self.member(
-                narrowed(self, owner, expression), expression.name, called=expression.called, typed=typed
+                narrowed(self, owner, expression.tags), expression.name, called=expression.called, typed=typed
             )
         module = self.module(unit, expression)
         language = self.language(unit.facts.language)

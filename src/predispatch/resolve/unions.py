@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from predispatch.resolve.values import Either, Found, Instance, Value, either
-from predispatch.syntax.expressions import Choice, Expression, Literal, Member, Tag
+from predispatch.syntax.expressions import Choice, Expression, Literal, Tag
 
 if TYPE_CHECKING:
     from predispatch.resolve.resolver import Resolver
 
 
-def narrowed(code: "Resolver", owner: Value, member: Member) -> Value:
+def narrowed(code: "Resolver", owner: Value, tags: tuple[Tag, ...]) -> Value:
     """Without those that a test of their tag has ruled out."""
-    if not member.tags or not isinstance(owner, Either):
+    if not tags or not isinstance(owner, Either):
         return owner
-    kept = [each for each in owner.options if all(_may_have(code, each, tag) for tag in member.tags)]
+    kept = [each for each in owner.options if all(_may_have(code, each, tag) for tag in tags)]
     return either(kept) if kept else owner
 
 

@@ -56,6 +56,7 @@ class Call:
     form: Form = Form.CALL
     open: bool = False  # has more arguments than it shows: spread, or left out with "..."
     targets: int = 0  # how many names its results are assigned to, where the number must agree
+    opened: "Operation | None" = None  # the `await` or `?` that stands right on it, outside TypeScript
 
 
 @dataclass(slots=True, eq=False)

@@ -55,6 +55,8 @@ class Definition:
     parameters: tuple[Parameter, ...] = ()
     members: tuple["Definition", ...] = ()
     bases: tuple[Expression, ...] = ()  # also embedded types, and the trait of an `impl`
+    implements: tuple[Expression, ...] = ()  # what a TypeScript class must have the members of
+    generics: tuple[Parameter, ...] = ()  # the type parameters of a Rust type, without its lifetimes
     decorators: tuple[Expression, ...] = ()  # also derives, attributes, and a Python class's keywords as a call
     calls: tuple[Call, ...] = ()  # of a function, in the order that they run, without those of named inner functions
     body: int | None = None  # the scope inside it
@@ -63,6 +65,7 @@ class Definition:
     public: bool = True
     heritable: bool = False  # not public, but seen by subclasses
     static: bool = False  # so marked in a TypeScript class
+    abstract: bool = False  # so marked in TypeScript, or a trait's method with no body
     receiver: bool = False  # the first parameter is `self`
     asynchronous: bool = False
     assigned: bool = False  # bound by `self.x = ...`, or again by `x = ...`, rather than declared

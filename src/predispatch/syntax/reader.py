@@ -235,6 +235,11 @@ class Reader:
                 self.vouch(node.parent, at, name or "")
         return call
 
+    def opening(self, operation: Operation, operand: Expression) -> Step:
+        if isinstance(operand, Call):
+            operand.opened = operation
+        return Step(operation, operand)
+
     def compare(self, left: Expression, right: Expression, line: int = 0) -> None:
         target, value = (right, left) if isinstance(left, Literal) else (left, right)
         if self.snippet and isinstance(target, Name | Member) and isinstance(value, Literal) and value.string:

@@ -171,9 +171,15 @@ def _promise(
         return promised_file((*readings, *shared), missing.path, edited=counted_on)
     title = "" if isinstance(missing.owner, Module) else missing.owner.symbols[-1].definition.name
     paths = _homes(site, missing.owner)
-    return promise_of(site, readings, missing.name, paths, title, wary=wary) or (
-        unshown_change(site, readings, paths, missing.name) if counted_on and not misspelt else None
-    )
+    said = promise_of(site, readings, missing.name, paths, title, wary=wary)
+    if said and _only_passes_through(said.excerpt, missing.name):
+        said = None
+    return said or (unshown_change(site, readings, paths, missing.name) if counted_on and not misspelt else None)
+
+
+def _only_passes_through(line: str, name: str) -> bool:
+    """`use crate::wire::{` takes names from `wire`, and does not make it."""
+    return line.lstrip().startswith(("use ", "pub use ")) and f"{name}::" in line
 
 
 def _homes(site: Site, owner: Module | Type | Instance) -> tuple[str, ...]:

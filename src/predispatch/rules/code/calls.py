@@ -13,11 +13,12 @@ from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled, swapped
 from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.code import overrides, restated, typed
+from predispatch.rules.code import awaited, contracts, generics, overrides, redrawn, restated, typed
 from predispatch.rules.code.absence import rule_name, unknown
 from predispatch.rules.code.call_doubts import is_doubtful, runs_later
 from predispatch.rules.code.excuses import may_be_local
 from predispatch.rules.code.findings import Finding, decide, made_later
+from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.rules.code.versions import current, is_sketched, reshaping
@@ -29,6 +30,11 @@ def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _calls, _judge)
     yield from rule_on(case, typed.uses, typed.judge)
     yield from rule_on(case, overrides.methods, overrides.judge)
+    yield from rule_on(case, contracts.heirs, contracts.judge)
+    yield from rule_on(case, generics.blocks, generics.judge)
+    yield from rule_on(case, awaited.opened_calls, awaited.judge)
+    yield from rule_on(case, redrawn.functions, redrawn.judge)
+    yield from rule_illustrated(case, _calls, _judge)
     yield from restated.check(case)
 
 

@@ -62,7 +62,7 @@ def _members(language: str, kind: str) -> frozenset[str]:
 
 def rule_container(site: Site, member: Member, owner: Foreign) -> Ruling | None:
     """It only warns, since nothing holds a value to its annotation when the code runs."""
-    fault = None if member.name.startswith(_ANYWHERE) or member.stored else _fault(site, member, owner)
+    fault = None if member.name.startswith(_ANYWHERE) else _fault(site, member, owner)
     source = fault and _declaration(site, site.unit, member.owner)
     if not fault or not source:
         return None

@@ -16,9 +16,11 @@ from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.homes import is_guessed
+from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.in_passing import noting, rule_in_passing
 from predispatch.rules.code.outside import is_library, maker_of
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.standard_names import rule_standard_name
 from predispatch.rules.code.summaries import rule_summaries
 from predispatch.rules.code.type_imports import rule_type_as_value, types_as_values
 from predispatch.rules.code.undefined import free_names, rule_undefined
@@ -37,6 +39,7 @@ def check(case: Case) -> Iterator[Ruling]:
     yield from rule_in_passing(case, _imports, _judge, said)
     yield from noting(rule_unheard(case, said), said)
     yield from rule_summaries(case, said)
+    yield from rule_illustrated(case, _imports, _judge)
     yield from rule_on(case, types_as_values, rule_type_as_value)
     for each in case.reading.snippets:
         if each.role is Role.NEW and language_family(each.language) in _NOT_PARSED and each.text.strip():
@@ -64,7 +67,7 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
         )
     if isinstance(module, Missing) and (maker := maker_of(site, module.path)):
         yield unverifiable(claim, f"There is no module `{module.name}` yet, but the plan may make it.", maker)
-    elif ruling := _not_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
+    elif ruling := _of_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
         yield replace(ruling, blocking=False) if ruling.blocking and _is_unsure(site, imported, module) else ruling
 
 
@@ -87,6 +90,10 @@ def _starts_elsewhere(site: Site, imported: Import) -> bool:
     # A file does not import the folder that it is in by that folder's name.
     adrift = site.snippet.path is None or posixpath.dirname(site.snippet.path).endswith(f"/{tail}")
     return adrift and any(site.code.ground.named(tail + ending) for ending in _ENDINGS)
+
+
+def _of_a_library(site: Site, imported: Import) -> Ruling | None:
+    return (rule_standard_name if site.unit.facts.language == "typescript" else _not_a_library)(site, imported)
 
 
 def _not_a_library(site: Site, imported: Import) -> Ruling | None:

@@ -17,6 +17,7 @@ from predispatch.rules.code.absence import rule_name
 from predispatch.rules.code.access import judge_keyed, keyed, rule_access
 from predispatch.rules.code.call_doubts import among_stand_ins
 from predispatch.rules.code.containers import rule_container
+from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.privacy import rule_privacy
 from predispatch.rules.code.site import Site, rule_on
@@ -32,6 +33,7 @@ def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _members, _judge)
     yield from rule_on(case, _keys, _judge_key)
     yield from rule_on(case, keyed, judge_keyed)
+    yield from rule_illustrated(case, _members, _judge)
 
 
 def _members(unit: Unit) -> Iterator[Member]:

@@ -15,6 +15,7 @@ from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.in_passing import noting, rule_in_passing
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.stale_patches import rule_stale_patch
 from predispatch.rules.code.stubs import Stub, stubs
 from predispatch.rules.code.undefined import free_names
 from predispatch.syntax.expressions import Call, Expression, Import, Literal, dotted
@@ -45,6 +46,8 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
     name = second.value.string if second and isinstance(second.value, Literal) else None
     if target and _DOTTED.fullmatch(target) and _BY_PATH.fullmatch(callee) and site.unit.facts.language == "python":
         ruling = rule_name(site, site.claim(target, first.line), partial(_by_path, target))
+        if ruling and ruling.status is Status.HELD:
+            ruling = rule_stale_patch(site, call, target) or ruling
     elif target and _MODULE.fullmatch(callee) and not _is_virtual(call):
         ruling = rule_name(site, site.claim(target, first.line), partial(_module, target))
     elif second and name and not target and _BY_OWNER.fullmatch(callee):

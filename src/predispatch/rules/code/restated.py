@@ -29,16 +29,16 @@ def check(case: Case) -> Iterator[Ruling]:
         code = resolver(case.before)
         if unit := code.snippet(snippet):
             site = Site(case, code, unit, snippet)
-            yield from filter(None, (_judge(site, holder, shown) for holder, shown in _functions(unit)))
+            yield from filter(None, (_judge(site, holder, shown) for holder, shown in functions_of(unit)))
 
 
-def _functions(unit: Unit) -> Iterator[tuple[str, Definition]]:
+def functions_of(unit: Unit) -> Iterator[tuple[str, Definition]]:
     """Each with the name of its type, where that is shown."""
     named = dict.fromkeys(unit.facts.loose, "") | {each: name.rpartition(".")[0] for name, each in unit.facts.walk()}
     return ((holder, each) for each, holder in named.items() if each.sort is Sort.FUNCTION)
 
 
-def _signature(symbol: Symbol) -> Signature:
+def signature_of(symbol: Symbol) -> Signature:
     definition = symbol.definition
     parameters = tuple(
         each for each in definition.parameters[definition.receiver :] if each.name not in ("self", "cls")
@@ -57,7 +57,7 @@ def _real(site: Site, holder: str, name: str) -> list[Symbol]:
     return [each for each in found if each.definition.sort is Sort.FUNCTION]
 
 
-def _lacking(these: Signature, those: Signature) -> list[Parameter]:
+def lacking(these: Signature, those: Signature) -> list[Parameter]:
     """The parameters of one that the other has under no like name."""
     if those.open or any(each.passing in _ANY_MORE for each in those.parameters):
         return []
@@ -72,14 +72,14 @@ def _plain(name: str) -> str:
 
 def _judge(site: Site, holder: str, definition: Definition) -> Ruling | None:
     """A quote may leave parameters out, or call them otherwise. It cannot have more of them."""
-    name, shown = definition.name, _signature(Symbol(site.unit, definition))
+    name, shown = definition.name, signature_of(Symbol(site.unit, definition))
     if not shown.parameters or site.garbled(definition.line):
         return None
-    every = list(map(_signature, _real(site, holder, name)))
+    every = list(map(signature_of, _real(site, holder, name)))
     if not every or not all(_invents(shown, each) for each in every):
         return None
     real, claim = every[0], site.claim(name, definition.line)
-    extra = _lacking(shown, real)[0].name
+    extra = lacking(shown, real)[0].name
     if _may_come(site, definition, real, extra) or is_hedged(site, claim):
         return None
     reason = f"`{name}` is shown with `{extra}`, but it is `{name}({spelled(real)})`."
@@ -89,7 +89,7 @@ def _judge(site: Site, holder: str, definition: Definition) -> Ruling | None:
 def _invents(shown: Signature, real: Signature) -> bool:
     """Only in Python does a caller use a parameter's name."""
     by_keyword = shown.symbol.unit.facts.language == "python"
-    return bool(_lacking(shown, real)) and (by_keyword or len(shown.parameters) > len(real.parameters))
+    return bool(lacking(shown, real)) and (by_keyword or len(shown.parameters) > len(real.parameters))
 
 
 def _may_come(site: Site, shown: Definition, real: Signature, parameter: str) -> bool:

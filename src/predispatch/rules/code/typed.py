@@ -10,9 +10,10 @@ from predispatch.claims.snippets import is_test_code
 from predispatch.core.near import did_you_mean
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.resolve.clashes import Clash, Slot, clashes, field_slot, strings_of
-from predispatch.resolve.kinds import FUTURE, RECORD, STRING, Kind, Kinds, Typer
+from predispatch.resolve.kinds import FUTURE, RECORD, Kind, Kinds, Typer
 from predispatch.resolve.literals import props_annotation
 from predispatch.resolve.signatures import misfit, parameter_for, signatures
+from predispatch.resolve.standard import STRING
 from predispatch.resolve.values import Found, Instance, Symbol, Unit
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.promises import promise_of, touches, unshown_change

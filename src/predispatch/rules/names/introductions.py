@@ -21,7 +21,7 @@ _IMPORT = lazy(r"\s*+(?:import|from|use|export \{)\s")
 
 def is_introduced(case: Case, named: Named, name: str) -> bool:
     with unrecorded():
-        every = case.once(_readings)
+        every = case.once(family_of)
         readings = [each for each in every if any(name in block.text for block in each.blocks)]
         if any(each.packet.source != case.packet.source for each in readings):
             return True
@@ -52,7 +52,7 @@ def _has_new_home(case: Case, name: str) -> bool:
 
 
 def _changed_code(case: Case) -> list[str]:
-    paths = {path for each in case.once(_readings) for path in each.changed_paths}
+    paths = {path for each in case.once(family_of) for path in each.changed_paths}
     return [path for path in sorted(paths) if is_source(path) and not is_test(path)]
 
 
@@ -80,7 +80,7 @@ def _is_written_out(case: Case, name: str) -> bool:
     return any(_IMPORT.match(each) or name in declared(each[:200]) for each in lines)
 
 
-def _readings(case: Case) -> list[Reading]:
+def family_of(case: Case) -> list[Reading]:
     near = case.neighbours
     groups = (near.shared(), near.earlier(), near.finished(), near.later(), near.unrelated())
     return list(dict.fromkeys((case.reading, *(each for group in groups for each in group))))

@@ -35,6 +35,7 @@ from predispatch.rules.names.stated import (
     strongest_first,
 )
 from predispatch.rules.names.strays import stray
+from predispatch.rules.names.wrong_owner import of_no_type, on_another_type
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -47,7 +48,7 @@ def check(case: Case) -> Iterator[Ruling]:
             seen.add((named.holder, named.name))
             ruling = _rule(case, named, named.holder)
             if ruling is None or ruling.status is not Status.VIOLATED:
-                ruling = _stray_part(case, named, strays) or ruling
+                ruling = _stray_part(case, named, strays) or _wrong_owner(case, named, ruling) or ruling
             yield from filter(None, [ruling])
 
 
@@ -62,6 +63,12 @@ def _stray_part(case: Case, named: Named, reported: set[str]) -> Ruling | None:
         return found
     found = stray(case, named, named.name)
     return found if found and is_code_like(holder) and lookup.sightings(case, holder) else None
+
+
+def _wrong_owner(case: Case, named: Named, ruling: Ruling | None) -> Ruling | None:
+    if ruling and ruling.status is Status.HELD:
+        return None
+    return on_another_type(case, named) or of_no_type(case, named)
 
 
 def _is_member(named: Named) -> bool:

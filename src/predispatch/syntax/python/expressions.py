@@ -97,7 +97,7 @@ class PythonExpressions(Reader):
         return Literal("...")
 
     def on_await(self, node: "Node") -> Expression:
-        return Step(Operation.AWAIT, self.inner(node))
+        return self.opening(Operation.AWAIT, self.inner(node))
 
     def on_subscript(self, node: "Node") -> Expression:
         owner, *given = [self.visit(each) for each in parts(node)]

@@ -108,7 +108,8 @@ class RustReader(RustExpressions):
             listed = (each for each in parts(body) if each.type in ("enum_variant", "field_declaration"))
             members = tuple(self.record(each) if each.type == "enum_variant" else self.typed(each) for each in listed)
         value, partial = self.field(node, "value"), self.elided(body)
-        return self.define(node, _SORTS[node.type], members=members, parameters=parameters, value=value, open=partial)
+        details = {"members": members, "parameters": parameters, "generics": _generics(node), "value": value}
+        return self.define(node, _SORTS[node.type], open=partial, **details)
 
     def typed(self, node: "Node") -> Definition:
         sort = Sort.FIELD if node.type == "field_declaration" else Sort.VARIABLE
@@ -176,6 +177,7 @@ class RustReader(RustExpressions):
             calls=tuple(frame.calls),
             annotated=True,
             receiver=receiver,
+            abstract=node.type == "function_signature_item",
             asynchronous=any(each.type == "function_modifiers" and has(each, "async") for each in node.children),
             open=listed is None
             or self.elided(listed)
@@ -195,6 +197,12 @@ class RustReader(RustExpressions):
         pattern = parts(node)[-1] if own else node.child_by_field_name("pattern")
         self.pattern(pattern, Step(Operation.INSTANCE, kind))
         return Parameter(text_of(pattern), type=kind)
+
+
+def _generics(node: "Node") -> tuple[Parameter, ...]:
+    listed = parts(node.child_by_field_name("type_parameters"))
+    typed = (each for each in listed if each.type in ("type_parameter", "const_parameter"))
+    return tuple(Parameter(text_of(each.child_by_field_name("name")), optional=has(each, "=")) for each in typed)
 
 
 def _path(node: "Node | None") -> tuple[str, ...]:

@@ -119,10 +119,10 @@ class RustExpressions(Reader):
         return self.call(self.field(node, "name"), arguments, body, Form.RECORD, has(body, "base_field_initializer"))
 
     def on_await_expression(self, node: "Node") -> Expression:
-        return Step(Operation.AWAIT, self.inner(node))
+        return self.opening(Operation.AWAIT, self.inner(node))
 
     def on_try_expression(self, node: "Node") -> Expression:
-        return Step(Operation.UNWRAP, self.inner(node))
+        return self.opening(Operation.UNWRAP, self.inner(node))
 
     def on_index_expression(self, node: "Node") -> Expression:
         owner, *_ = [self.visit(each) for each in parts(node)]

@@ -115,6 +115,9 @@ class TypeScriptReader(TypeScriptNarrowing):
             self.bind(Definition("this", Sort.VARIABLE, line, line, value=Step(Operation.INSTANCE, own)))
             self.bind(Definition("super", Sort.VARIABLE, line, line, value=bases[0] if bases else None))
             definition = self.shape(node.child_by_field_name("body"), Sort.CLASS, node, bases=bases)
+            listed = (each for clause in clauses if clause.type == "implements_clause" for each in parts(clause))
+            definition.implements = tuple(self.visit(each) for each in listed)
+            definition.abstract = has(node, "abstract")
         names = {each.name for each in definition.members}
         added = (each for each in self.attributes if each.name not in names)
         definition, self.attributes = replace(definition, members=(*definition.members, *added)), outer

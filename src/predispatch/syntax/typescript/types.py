@@ -163,13 +163,13 @@ class TypeScriptTypes(Reader):
             annotated=result is not None,
             asynchronous=has(node, "async"),
             optional=body is None,
+            abstract=node.type == "method_signature" and not has(node, "?") and not _is_in_class(node),
             open=self.elided(listed) or has(node, "*") or (body is not None and _reads_arguments(body)),
         )
 
     def bind_this(self, node: "Node") -> None:
         """Inside a plain function or an object's method, `this` is whatever the caller makes it."""
-        in_class = node.parent is not None and node.parent.type == "class_body"
-        if node.type != "arrow_function" and not in_class:
+        if node.type != "arrow_function" and not _is_in_class(node):
             self.bind(Definition("this", Sort.VARIABLE, line_of(node), line_of(node)))
 
     def parameter(self, node: "Node", passed: Expression) -> Parameter:
@@ -209,8 +209,12 @@ class TypeScriptTypes(Reader):
 def _restricted(member: Definition, node: "Node") -> Definition:
     word = next((text_of(each) for each in node.children if each.type == "accessibility_modifier"), "public")
     member.public, member.heritable = word == "public", word == "protected"
-    member.static = has(node, "static")
+    member.static, member.abstract = has(node, "static"), has(node, "abstract")
     return member
+
+
+def _is_in_class(node: "Node") -> bool:
+    return node.parent is not None and node.parent.type == "class_body"
 
 
 def _is_this(node: "Node") -> bool:
