@@ -17,7 +17,7 @@ from predispatch.packet.model import Packet
 from predispatch.rules import GROUPS, claim_kinds, rules_for
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.packets import already_landed
-from predispatch.rules.packets.nothing_checked import LAST_RESORTS, LOOSE_RESORTS, any_checked, ruling_on
+from predispatch.rules.packets.nothing_checked import any_checked, ruling_on
 
 
 class Pipeline:
@@ -123,9 +123,13 @@ class Pipeline:
 
     def _run(self, case: Case) -> list[Ruling]:
         rulings = [ruling for group in GROUPS for ruling in self.by_group(case, group)]
-        for resorts in (LAST_RESORTS, LOOSE_RESORTS):
-            rulings += [] if any_checked(rulings) else self._apply(resorts, case)
-        return rulings
+        return rulings if any_checked(rulings) else rulings + self._resorts(case)
+
+    def _resorts(self, case: Case) -> list[Ruling]:
+        from predispatch.rules.packets.last_resorts import LAST_RESORTS, LOOSE_RESORTS
+
+        rulings = self._apply(LAST_RESORTS, case)
+        return rulings if any_checked(rulings) else rulings + self._apply(LOOSE_RESORTS, case)
 
     def _apply(self, rules: Iterable[Rule], case: Case) -> list[Ruling]:
         return [ruling for rule in rules if rule.id not in self.policy.disabled for ruling in apply_rule(rule, case)]
