@@ -27,7 +27,6 @@ GREP_OPTIONS = words(
     "-e -f -A -B -C -m -g -t -T --include --exclude --exclude-dir --glob --type --regexp --max-count --context"
 )
 _MAY_TAKE_PATH = lazy(r"--[\w-]{0,60}(?:dir|file|filepath|path|report|json|xml|html|out|output|log|location|config)")
-_LOCK = lazy(r"[.-]lockb?\b|go\.sum$")  # made by the tools
 _GO_OPTIONS = words("-o -run -tags -bench -coverprofile -coverpkg -ldflags -timeout -count -skip -C -cpuprofile")
 
 
@@ -122,7 +121,7 @@ def _others(program: str, rest: Sequence[str]) -> Iterator[Operand]:
     elif program == "test" and "!" not in rest:
         paths = arguments(rest, words("-f -e -d -x -s")).values("-f", "-e", "-d", "-x", "-s")
     elif program == "git" and list(rest[:1]) == ["add"]:
-        paths, use = [each for each in arguments(rest[1:]).operands if not _LOCK.search(each)], Use.STAGE
+        paths, use = arguments(rest[1:]).operands, Use.STAGE
     elif program in ("pip", "pip3", "uv", "tsc", "cargo"):
         options = {"tsc": ("-p", "--project"), "cargo": ("--manifest-path",)}.get(program, ("-r", "--requirement"))
         paths, use = arguments(rest, options).values(*options), Use.RUN

@@ -24,11 +24,11 @@ def dependencies(ground: Ground, path: str) -> Listing:
     return keyed(ground, path, list(_dependencies(document(ground, path))), "dependencies")
 
 
-def workspaces(ground: Ground) -> list[Listing]:
-    """What each workspace offers its members to inherit, shallowest first."""
+def workspaces(ground: Ground, table: str) -> list[Listing]:
+    """What each workspace offers its members to inherit from a table such as `workspace.package`, shallowest first."""
     read = ((path, readable(ground, path)) for path in own_files(ground, MANIFEST))
-    offered = ((path, section(each, "workspace", "dependencies")) for path, each in read if "workspace" in each)
-    return [keyed(ground, path, list(names), "workspace.dependencies") for path, names in offered]
+    offered = ((path, section(each, *table.split("."))) for path, each in read if "workspace" in each)
+    return [keyed(ground, path, list(names), table) for path, names in offered]
 
 
 def features(ground: Ground, path: str) -> Listing:

@@ -8,6 +8,7 @@ from predispatch.core.text import words
 from predispatch.ground.toolchain import cargo
 from predispatch.ground.view import Ground
 from predispatch.resolve import sources
+from predispatch.rules.case import Case
 from predispatch.rules.code.site import Site
 from predispatch.rules.dependencies import declarations
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS
@@ -33,7 +34,11 @@ def crates_in_paths(site: Site) -> Iterator[Import]:
         for name in _HEAD.findall(line):
             heads.setdefault(name, at)
     for name, at in heads.items():
-        if ECOSYSTEMS["rust"].package(name) and _is_known(site, name) and not may_be_a_module(site, name):
+        if (
+            ECOSYSTEMS["rust"].package(name)
+            and is_known_crate(site.case, name)
+            and not may_be_a_module(site.case, name)
+        ):
             yield Import(name, None, at)
 
 
@@ -42,16 +47,15 @@ def siblings(ground: Ground) -> dict[str, str]:
     return {name.replace("-", "_"): path for name, path in cargo.packages(ground).items()}
 
 
-def _is_known(site: Site, name: str) -> bool:
-    case, system = site.case, ECOSYSTEMS["rust"]
+def is_known_crate(case: Case, name: str) -> bool:
+    system = ECOSYSTEMS["rust"]
     if name in _WELL_KNOWN or name in siblings(case.after):
         return True
     return declarations.declaration(case, system, name, system.everywhere(case.after)) is not None
 
 
-def may_be_a_module(site: Site, name: str) -> bool:
+def may_be_a_module(case: Case, name: str) -> bool:
     """Whether any code declares a module of that name or imports one, as `use tokio::time;` does."""
-    case = site.case
     texts = [each.text for reading in speaking_of(before_and_own(case), name) for each in reading.snippets]
     texts += (
         sources.text_of(case.tree, path) for path in {each.path for each in case.tree.search(name, "*.rs", word=True)}

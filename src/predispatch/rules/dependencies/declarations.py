@@ -13,6 +13,7 @@ from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable
 from predispatch.ground.evidence import cite, presence
 from predispatch.ground.toolchain import distributions
+from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
 from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.toolchain.additions import Addition, added_by, spelled
@@ -23,6 +24,13 @@ _NOUNS = r"depend|\bdeps?\b|install|\brequire|\bcrates?\b|package\.json|pyprojec
 _INSTALL = "|".join(each.install for each in ECOSYSTEMS.values())
 _ENTRY = lazy(r"""`?[a-z][\w-]*+(?: ?= ?(?:"\d|\{)|\.workspace)""")
 _WORD = lazy(r"@?[a-z][\w./@-]*+")
+
+
+def own_manifests(case: Case, system: Ecosystem, path: str | None) -> list[str]:
+    """Those that a file may rely on, nearest first. All of them, for code whose file is not known."""
+    levels = [found for folder in parents(path or "") if (found := system.manifests_in(case.after, folder))]
+    chosen = levels if system.inherits else levels[:1]
+    return [each for level in chosen for each in level] or system.everywhere(case.after)
 
 
 def declaration(case: Case, system: Ecosystem, package: str, manifests: Iterable[str]) -> Excerpt | None:

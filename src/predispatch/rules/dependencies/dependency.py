@@ -8,7 +8,6 @@ from predispatch.claims.dependencies import find_dependencies, find_tools
 from predispatch.claims.passing_code import passing_code
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.ground.toolchain import node
-from predispatch.ground.tree import parents
 from predispatch.packet import whole
 from predispatch.resolve.values import Foreign
 from predispatch.rules.case import Case, Rule
@@ -23,6 +22,7 @@ from predispatch.rules.dependencies.ecosystems import ECOSYSTEMS, Ecosystem
 from predispatch.rules.dependencies.implied import implied_imports, may_be_another
 from predispatch.rules.dependencies.inherited import rule_inherited
 from predispatch.rules.dependencies.plugins import rule_fixtures, rule_options
+from predispatch.rules.dependencies.told_to_use import rule_libraries
 from predispatch.rules.order import needs_first
 from predispatch.rules.toolchain.additions import added_by
 from predispatch.rules.toolchain.plan_text import afterwards, who_adds
@@ -51,7 +51,10 @@ def check(case: Case) -> Iterator[Ruling]:
             if (ruling.subject, None) not in seen:
                 seen.add((ruling.subject, None))
                 yield ruling
-    yield from _unshown(case, {package for package, _ in seen})
+    packages = {package for package, _ in seen}
+    yield from _unshown(case, packages)
+    called = (*case.found(find_dependencies), *(each.claim for each in case.found(find_tools)))
+    yield from rule_libraries(case, packages | {each.subject for each in called})
 
 
 def _unshown(case: Case, seen: set[str]) -> Iterator[Ruling]:
@@ -76,8 +79,8 @@ def _must_be_declared(site: Site, imported: Import, package: str) -> bool:
         return False
     if language == "rust" and (manifest := siblings(ground).get(package)):
         # A workspace's other crates are dependencies like any.
-        own = _own_manifests(site.case, ECOSYSTEMS[language], site.unit.path)
-        return site.unit.path is not None and manifest not in own and not may_be_a_module(site, package)
+        own = declarations.own_manifests(site.case, ECOSYSTEMS[language], site.unit.path)
+        return site.unit.path is not None and manifest not in own and not may_be_a_module(site.case, package)
     if not isinstance(site.code.module(site.unit, imported), Foreign):
         return False
     if language == "python":  # a script may put any folder on its path
@@ -85,19 +88,12 @@ def _must_be_declared(site: Site, imported: Import, package: str) -> bool:
     return language != "typescript" or package not in node.packages(ground)
 
 
-def _own_manifests(case: Case, system: Ecosystem, path: str | None) -> list[str]:
-    """Those that a file may rely on, nearest first. All of them, for code whose file is not known."""
-    levels = [found for folder in parents(path or "") if (found := system.manifests_in(case.after, folder))]
-    chosen = levels if system.inherits else levels[:1]
-    return [each for level in chosen for each in level] or system.everywhere(case.after)
-
-
 def _imported(site: Site, system: Ecosystem, imported: Import, package: str, name: str = "") -> Ruling:
     """`name` is what the code calls the package, where it shows no import."""
     case, path = site.case, site.unit.path
     shown = (at for at, line in enumerate(site.lines, 1) if at >= imported.line and package in line)
     claim = site.claim(name, imported.line) if name else site.claim(package, next(shown, imported.line))
-    own = _own_manifests(case, system, path)
+    own = declarations.own_manifests(case, system, path)
     if not own:
         return unverifiable(claim, f"The repository has no `{system.names[0]}` that could declare `{package}`.")
     if found := declarations.declaration(case, system, package, own):
@@ -148,7 +144,8 @@ def _is_certain(site: Site, system: Ecosystem, package: str, own: list[str]) -> 
     # Nothing by the code names its file, so it may be meant for another package that the task changes.
     alike = (each for each in case.reading.changed_paths if language_of(each) == site.unit.facts.language)
     return not any(
-        declarations.declaration(case, system, package, _own_manifests(case, system, each)) for each in alike
+        declarations.declaration(case, system, package, declarations.own_manifests(case, system, each))
+        for each in alike
     )
 
 

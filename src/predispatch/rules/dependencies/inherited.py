@@ -1,4 +1,4 @@
-"""The ruling on a crate that a plan takes from the workspace, with `workspace = true`."""
+"""The ruling on a crate or a package's field that a plan takes from the workspace, with `workspace = true`."""
 
 import re
 from collections.abc import Iterator
@@ -21,20 +21,23 @@ from predispatch.rules.toolchain.plan_text import before_and_own, text_of, who_a
 _INHERITS = lazy(r"(?<![\w.-])([a-z][\w-]*+)(?:\.workspace| ?= ?\{(?:[^{}\n]{0,200}, )? ?workspace) ?= ?true")
 _OF_THE_PACKAGE = words(
     "authors badges categories description documentation edition exclude homepage include keywords license "
-    "license-file lints publish readme repository rust-version version"
+    "license-file publish readme repository rust-version version"
 )
 _ADDS = lazy(r"\b(?:add|declar|regist|updat|includ|introduc|new\b)")
 _OF_THE_ROOT = lazy(
-    r"\bworkspace(?:\.| )(?:\S+ )?dep|\b(?:root|workspace|top-level)(?:'s)? \W?(?:cargo\.toml|manifest)"
+    r"\bworkspace(?:\.| )(?:\S+ )?dep|\bworkspace\.package"
+    r"|\b(?:root|workspace|top-level)(?:'s)? \W?(?:cargo\.toml|manifest)"
 )
 
 
 def rule_inherited(case: Case) -> Iterator[Ruling]:
     if "workspace" not in text_of(case.reading) or not (claims := list(_claims(case.reading))):
         return
-    roots = cargo.workspaces(case.after)
-    for claim in claims if roots else ():
+    for claim in claims:
         name = claim.subject
+        table = "workspace.package" if name in _OF_THE_PACKAGE else "workspace.dependencies"
+        if not (roots := cargo.workspaces(case.after, table)):
+            return
         if entry := next((each.entries[name] for each in roots if name in each.entries), None):
             yield held(claim, f"The workspace declares `{name}`.", cite(case.after, entry.path, entry.line))
             continue
@@ -49,13 +52,13 @@ def rule_inherited(case: Case) -> Iterator[Ruling]:
             claim,
             f"`{name}` is inherited from the workspace, but `{paths[0]}` does not declare it, and no task adds it.",
             cite(case.after, paths[0], roots[0].home.line),
-            fix=f"Add `{name}` to `[workspace.dependencies]`, or give it a version or a path here.",
+            fix=f"Add `{name}` to `[{table}]`, or give its value here.",
             blocking=not (edited or case.reading.shared),
         )
 
 
 def _claims(reading: Reading) -> Iterator[Claim]:
-    seen = set(_OF_THE_PACKAGE)
+    seen = {"lints"}
     for line, text in _lines(reading):
         for found in _INHERITS.finditer(text[:1000]) if "workspace" in text else ():
             before = plain(text[: found.start()])
@@ -72,13 +75,15 @@ def _lines(reading: Reading) -> Iterator[tuple[int, str]]:
 
 
 def _additions(reading: Reading, name: str, roots: list[str]) -> Iterator[Excerpt]:
-    """The lines that may put a crate among the workspace's dependencies."""
+    """The lines that may put a name among what the workspace offers."""
     if name.partition("-")[0].partition("_")[0] not in text_of(reading):
         return
     word = re.compile(spelled(name))
-    entry = re.compile(rf"""{spelled(name)} ?= ?(?:"|\{{(?![^{{}}]{{0,200}}workspace))|dependencies\.{spelled(name)}""")
+    value = r"""["[]|true|false|\{(?![^{}]{0,200}workspace)"""
+    entry = re.compile(rf"{spelled(name)} ?= ?(?:{value})|dependencies\.{spelled(name)}")
     for snippet in (each for each in reading.snippets if each.role is not Role.OLD):
-        of_a_member = snippet.path not in roots and "[workspace" not in snippet.text and "dependencies]" in snippet.text
+        has_tables = "dependencies]" in snippet.text or "[package]" in snippet.text
+        of_a_member = snippet.path not in roots and "[workspace" not in snippet.text and has_tables
         lines = () if of_a_member else enumerate(snippet.text.split("\n"), snippet.line)
         yield from (Excerpt(snippet.source, at, line) for at, line in lines if entry.search(line[:1000]))
     for sentence in (each for each in reading.sentences if word.search(each.text)):

@@ -15,6 +15,7 @@ from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.toolchain.documents import join
+from predispatch.ground.toolchain.locks import is_lock, lock_in_place_of
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.likely import likely_path
 from predispatch.rules.paths.mentioned import out_of_reach, promise
@@ -37,10 +38,12 @@ def _judge(site: Site, operand: Operand) -> Ruling | None:
     if folder is None or (path := join(folder, operand.path)).startswith("..") or not path:
         return None
     claim = site.claim(operand.path)
+    if operand.use is Use.STAGE and is_lock(path):
+        return _shared_lock(site, operand, path)
     found = find_operand(case.after, case.reading.bearings, folder, operand)
     if found is not None:
-        wrong_place = found != path and operand.use is not Use.FILTER and site.placed and case.tree.exists(found)
-        if wrong_place and not _expects_nothing(site, operand):
+        wrong_place = found != path and operand.use is not Use.FILTER and site.placed
+        if wrong_place and _surely_at(case, found, path) and not _expects_nothing(site, operand):
             return _elsewhere(site, operand, found)
         return held(claim, f"`{found}` is there when the command runs.", presence(case.after, found))
     if _expects_nothing(site, operand) or not _BUILT.isdisjoint(path.split("/")[:-1]):
@@ -53,6 +56,12 @@ def _judge(site: Site, operand: Operand) -> Ruling | None:
     return out_of_reach(case, claim, path) or _missing(site, operand, path)
 
 
+def _surely_at(case: Case, found: str, sought: str) -> bool:
+    """A plan may write a new file's path from a package too. Not so if only its own reading has a folder to go in."""
+    home, other = posixpath.dirname(found), posixpath.dirname(sought)
+    return case.tree.exists(found) or (bool(home) and case.tree.is_folder(home) and not case.after.is_folder(other))
+
+
 def _expects_nothing(site: Site, operand: Operand) -> bool:
     """`ls old.py` may be there to show that the file is gone, and `git add` stages deletions."""
     if operand.use is Use.STAGE:
@@ -61,6 +70,21 @@ def _expects_nothing(site: Site, operand: Operand) -> bool:
     doubts = site.call.guarded or site.call.command.negated or site.call.command.quiet
     return operand.use is Use.INSPECT and (
         not site.step.purpose.verifies or (probes and (doubts or site.step.purpose.finds_nothing))
+    )
+
+
+def _shared_lock(site: Site, operand: Operand, path: str) -> Ruling | None:
+    """A tool makes its lock file where there is none, unless the package shares one or locks with another tool."""
+    placed = "/" in operand.path or site.placed
+    if not placed or not (used := lock_in_place_of(site.case.tree, path)):
+        return None
+    return violated(
+        site.claim(operand.path),
+        f"`{path}` does not exist, and installing will not make it: the package's lock file is `{used}`.",
+        presence(site.case.tree, used),
+        absence(path),
+        fix=f"Write `{posixpath.relpath(used, site.call.folder.path or '.')}`.",
+        blocking=False,
     )
 
 
