@@ -22,6 +22,8 @@ _IN_WORDS = lazy(
 _RUNS = (" via ", " runs ", " running ", " calls ", " calling ", " invokes ")
 _OPENING_COMMENT = lazy(r"(?:[ \t]*+(?:#|//) [^\n]{0,200}+\n){1,2}")
 _FILE_NAME = lazy(r"[\w.-]{1,200}+")
+_BARE = lazy(rf":{RANGES}")
+_OF_ANOTHER = lazy(r"(?:[A-Z]{4}|\b(?:spec|plan|doc|design|output|log))\W{1,3}[Ll]ines? ")
 _OF_FILE = lazy(r"\)? (?:of|in) (?:the )?")
 
 
@@ -54,7 +56,7 @@ def find_citations(reading: Reading) -> Iterator[Citation]:
                 yield Citation(sentence, each.token.start, each.token.end, each, each.token.lines)
         for match in _IN_WORDS.finditer(sentence.masked):
             file = _file_of(match, named)
-            if meant := file or (None if named else recent or only):
+            if meant := file or (None if named else _over(reading, sentence) or recent or only):
                 inferred = file is None or _is_only_run(file)
                 yield Citation(sentence, match.start(), match.end(), meant, parse_ranges(match[1]), inferred)
         if named:
@@ -62,6 +64,20 @@ def find_citations(reading: Reading) -> Iterator[Citation]:
                 sentence.block.shape is not Shape.PARAGRAPH or bool(sentence.block.tags)
             )
             recent = named[0] if len({each.path for each in named}) == 1 and not in_list else None
+
+
+def find_loose_citations(reading: Reading) -> Iterator[Citation]:
+    """The lines that `find_citations` has no file for, and those written as `:12`. Any of the packet's may be meant."""
+    first = next((each for each in reading.mentions if not each.folder), None)
+    placed = {(each.sentence, each.start) for each in find_citations(reading)} if first else set()
+    for sentence in reading.sentences if first else ():
+        for match in _IN_WORDS.finditer(sentence.masked):
+            if first and (sentence, match.start()) not in placed and not _OF_ANOTHER.search(sentence.masked):
+                yield Citation(sentence, match.start(), match.end(), first, parse_ranges(match[1]), True)
+        for span in (each for each in sentence.spans if _BARE.fullmatch(each.text)):
+            cited = [each for each in reading.mentions_in(sentence) if each.token.end <= span.start]
+            if cited and has_file_name(cited[-1].path):
+                yield Citation(sentence, span.start, span.end, cited[-1], parse_ranges(span.text), True)
 
 
 def find_comment_citations(reading: Reading) -> Iterator[tuple[Snippet, CitationClaim]]:
@@ -75,6 +91,15 @@ def find_comment_citations(reading: Reading) -> Iterator[tuple[Snippet, Citation
                 subject, quote = f"{snippet.path}:{spell_ranges(((first, last),))}", mask(" ".join(comment[0].split()))
                 line = snippet.line + comment[0].count("\n", 0, match.start())
                 yield snippet, CitationClaim(subject=subject, line=line, quote=quote, first=first, last=last)
+
+
+def _over(reading: Reading, sentence: Sentence) -> Mention | None:
+    """The one file that the item above a nested item names."""
+    block = sentence.block
+    parent = block.leads[0] if block.leads and block.shape is Shape.ITEM and block.level else None
+    above = (each for each in files_in(reading.mentions) if parent and each.sentence.block.text == parent)
+    named = {each.path: each for each in above if each.line < sentence.line}
+    return next(iter(named.values())) if len(named) == 1 else None
 
 
 def _is_only_run(file: Mention) -> bool:

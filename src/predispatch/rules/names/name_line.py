@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.claims import cues
 from predispatch.claims.citations import Citation, find_citations
 from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.links import JOINED
@@ -25,6 +26,8 @@ from predispatch.rules.names.stretches import EXACT, Stretch, closest, stretches
 from predispatch.syntax.languages import language_of
 
 _SLIP = 10  # still on the worker's screen
+_DEFINITIONS = lazy(r"\b(?:methods|functions|classes|definitions)\b")
+_USES = lazy(r"\b(?:call|us[eai]|referenc|invo|import|pattern)")
 _ROUGHLY = lazy(r"~|\b(?:around|about|near|approx\w*|roughly)\b")
 
 
@@ -68,6 +71,8 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         return None  # for `name-exists` and `citation-lines` to report
     written = spell_ranges(citation.lines)
     claim = replace(claim_of(named, f"{citation.file.token.text}:{written}"), line=citation.line)
+    if _means_definition(named):
+        stretches = [each for each in stretches if each.defines] or stretches
     off, best = closest(stretches, citation.lines, named.where.anchor)
     rough = _ROUGHLY.search(named.sentence.text[max(citation.start - 16, 0) : citation.end]) is not None
     how = "" if language_of(path) else " by a plain text search"
@@ -81,10 +86,10 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     reason, evidence = f"`{name}` is at {span} of `{path}`{how}, not at {written}.", cite(ground, path, best.first)
     if case.drift(path):
         return unverifiable(claim, f"{reason} A finished task has changed the file.", evidence)
-    others = (
-        each for each in case.found(lookup.packet_files) if each != path and lookup.lines_with(ground, each, named.name)
-    )
-    if citation.file.place.others or (citation.inferred and (not defined or any(others))):
+    others = _others_with(case, named, citation)
+    there = (closest(each, citation.lines, Anchor.ANY)[0] <= 2 * _SLIP for each in others)
+    unsure = bool(others) or (citation.inferred and not defined)
+    if citation.file.place.others or (unsure and (off <= 2 * _SLIP or any(there))):
         return unverifiable(claim, f"{reason} Another file may be meant.", evidence)
     if not defined and not named.where.said and not called and not case.packet.native:
         return unverifiable(claim, f"{reason} The line may be where it is to go.", evidence)
@@ -99,10 +104,26 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         fix=f"Cite `{citation.file.token.text}:{right}`.",
         edits=_edits(claim, named, citation, right),
         blocking=off > _SLIP * (1 + rough)
-        and not ground.changes(path)
+        and not (unsure or ground.changes(path))
         and (case.packet.native or not is_ticked(named))
         and bool(defined or called or case.packet.native),
     )
+
+
+def _others_with(case: Case, named: Named, citation: Citation) -> list[list[Stretch]]:
+    """Where the packet's other files have the name, if the citation does not say which file it is of."""
+    paths = case.found(lookup.packet_files) if citation.inferred else ()
+    found = (stretches_of(case, each, named.token.parts) for each in paths if each != citation.file.path)
+    return list(filter(None, found))
+
+
+def _means_definition(named: Named) -> bool:
+    """Under "Methods to delete", a call to the method that happens to be in the cited lines is not what is meant."""
+    labels = cues.labels_over(named.sentence.block)[:1] if not cues.unnumbered(named.before) else []
+    said = f"{named.before[-40:]} ¤ {named.after[:40]}"
+    of_definitions = named.noun in ("method", "function", "class") or any(map(_DEFINITIONS.search, labels))
+    ranged = named.where.citation is not None and all(first < last for first, last in named.where.citation.lines)
+    return of_definitions and ranged and not any(map(_USES.search, (said, *labels)))
 
 
 def _declared_at(case: Case, named: Named, citation: Citation) -> list[Stretch]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.claims import cues
-from predispatch.claims.citations import Citation, find_citations, find_comment_citations
+from predispatch.claims.citations import Citation, find_citations, find_comment_citations, find_loose_citations
 from predispatch.claims.kinds import CitationClaim
 from predispatch.claims.path_tokens import spell_ranges
 from predispatch.core.change import Action, Snippet
@@ -14,9 +14,10 @@ from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
 from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.astray import Astray, astray
 from predispatch.rules.paths.elsewhere import cites_other_code, other_repository, works_on_uncommitted
 from predispatch.rules.paths.mentioned import earlier_changes
-from predispatch.rules.paths.shown_code import Stretch, far_from_citation, is_far, stretch_of
+from predispatch.rules.paths.shown_code import far_from_citation, is_far, stretch_of
 
 # A citation that is no further past the end than this still leads the worker to the right place.
 _SLIP = 10
@@ -29,7 +30,9 @@ def check(case: Case) -> Iterator[Ruling]:
         file = citation.file
         # A missing file is for `path-exists` to report.
         if case.before.is_file(file.path) and not file.stance.example:
-            yield _rule(case, _claim(citation), file.path, citation)
+            ruling = _rule(case, _claim(citation), file.path, citation)
+            yield ruling if ruling.status is Status.VIOLATED else _astray(case, citation) or ruling
+    yield from filter(None, (_astray(case, each) for each in case.found(find_loose_citations)))
     for snippet, claim in case.found(find_comment_citations):
         if case.before.is_file(snippet.path or ""):
             yield _in_comment(case, claim, snippet.path or "", snippet)
@@ -40,17 +43,27 @@ def _in_comment(case: Case, claim: CitationClaim, path: str, snippet: Snippet) -
     ruling = _rule(case, claim, path)
     stretch = stretch_of(case, path, snippet, claim.quote) if ruling.status is Status.HELD else None
     if stretch and is_far(case, path, stretch, ((claim.first, claim.last or claim.first),)):
-        return _elsewhere(case, claim, path, stretch)
+        return _elsewhere(case, claim, Astray(path, stretch))
     return replace(ruling, blocking=False)
 
 
-def _elsewhere(case: Case, claim: CitationClaim, path: str, stretch: Stretch) -> Ruling:
-    there, cited = spell_ranges((stretch,)), claim.subject.rpartition(":")[2]
+def _astray(case: Case, citation: Citation) -> Ruling | None:
+    if not (found := astray(case, citation)) or works_on_uncommitted(case):
+        return None
+    claim = _claim(citation)
+    if found.path != citation.file.path:
+        claim = replace(claim, subject=f"{found.path}:{spell_ranges(citation.lines)}")
+    return _elsewhere(case, claim, found)
+
+
+def _elsewhere(case: Case, claim: CitationClaim, found: Astray) -> Ruling:
+    path, there, cited = found.path, spell_ranges((found.stretch,)), claim.subject.rpartition(":")[2]
+    what = f"`{found.clue.text}`" if found.clue else "The code that the task shows"
     return violated(
         claim,
-        f"The code that the task shows is at `{path}:{there}`, not at {cited}.",
-        cite(case.before, path, stretch[0]),
-        cite(case.before, path, claim.first),
+        f"{what} is at `{path}:{there}`, not at {cited}.",
+        cite(case.before, path, found.stretch[0]),
+        cite(case.before, path, min(claim.first, len(case.before.lines(path)))),
         fix=f"Cite `{path}:{there}`.",
         blocking=False,
     )
@@ -85,7 +98,7 @@ def _rule(case: Case, claim: CitationClaim, path: str, citation: Citation | None
     last = claim.last or claim.first
     if claim.first <= length and last <= length + (0 if claim.declared else _SLIP):
         if citation and (far := far_from_citation(case, citation)):
-            return _elsewhere(case, claim, path, far)
+            return _elsewhere(case, claim, Astray(path, far))
         return held(claim, f"`{path}` has {counted(length, 'line')}.", cite(case.before, path, claim.first))
     if citation and _may_mean_another(case, citation):
         return unverifiable(claim, f"`{path}` has only {counted(length, 'line')}, but another file may be meant.")

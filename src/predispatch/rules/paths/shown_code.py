@@ -1,7 +1,8 @@
 """Where in a file the code stands that a task shows beside a citation of that file."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from predispatch.claims import cues
 from predispatch.claims.citations import Citation, find_citations
@@ -13,11 +14,14 @@ from predispatch.rules.case import Case
 from predispatch.rules.paths.mentioned import earlier_changes
 
 _NEAR = 20  # lines
+_UNSHOWN = 60  # lines that a task which shows no code is taken to add
 _TELLING = 16  # characters in a line that is not found by chance
 _DEFINITION = lazy(r"(?:(?:export|pub|async|default|private|public|static) ){0,3}(?:def|func|function|fn) ")
 _NAME = lazy(r"[\w.:/-]++(?:\(|$)")
 _IMPORT = lazy(r"(?:import|from|use|package) ")
 _INSERTS = lazy(r"\b(?:add|insert|append|after|before|below|above|like|pattern|mirror\w*|similar|same)\b")
+_AS_IT_IS = lazy(r"\W*+(?:current|existing|before|old|find|replace|change|remove|delete|from)\b[^\n]{0,40}$", re.I)
+_COMES = lazy(r"^[ \t]*+(?:#|//) *+(?:after|new|with|to|(?:change|replace) (?:to|with))\b", re.I | re.M)
 
 Stretch = tuple[int, int]
 
@@ -47,22 +51,21 @@ def far_from_citation(case: Case, citation: Citation) -> Stretch | None:
     return placed[0] if all(is_far(case, path, each, lines) for each in placed) else None
 
 
-def is_far(case: Case, path: str, stretch: Stretch, cited: Lines) -> bool:
+def is_far(case: Case, path: str, stretch: Stretch, cited: Lines, near: int | None = None) -> bool:
     """Its author may have counted in what earlier tasks add."""
     changes = earlier_changes(case, path, but=Action.MOVE)
-    if case.drift(path) or not all(each.snippets for each in changes):
+    if case.drift(path):
         return False
     added = sum(snippet.text.count("\n") for each in changes for snippet in each.snippets)
-    return all(max(first - stretch[1] - added, stretch[0] - last) > _NEAR for first, last in cited)
+    added += _UNSHOWN * sum(not each.snippets for each in changes)
+    return all(max(first - stretch[1] - added, stretch[0] - last) > (near or _NEAR) for first, last in cited)
 
 
 def stretch_of(case: Case, path: str, snippet: Snippet, lead: str) -> Stretch | None:
     """The lines that a block quotes or rewrites: by the function that it opens with, or by most of its text."""
     if snippet.role is Role.NEW and _INSERTS.search(lead.lower()):
         return None  # new code may copy its neighbours
-    lines = [each.strip() for each in snippet.text.split("\n")]
-    code = [each for each in lines if len(each) >= _TELLING and not each.startswith(("#", "//", "/*", "*"))]
-    code = [each for each in code if not _IMPORT.match(each)]
+    lines, code = snippet.text.split("\n"), _telling(snippet.text)
     once = _lines_found_once(case, path)
     at = sorted(once[each] for each in code if each in once)
     if not at:
@@ -72,6 +75,32 @@ def stretch_of(case: Case, path: str, snippet: Snippet, lead: str) -> Stretch | 
     together = at[-1] - at[0] <= 2 * len(lines) + _NEAR
     enough = len(at) * 2 >= len(code) and (snippet.role is Role.OLD or len(at) > 2)
     return (at[0], at[-1]) if together and enough else None
+
+
+def quoted_below(case: Case, citation: Citation, path: str, every: Sequence[Citation]) -> Stretch | None:
+    """The lines of a file that the next code block repeats, whatever the block is for."""
+    block, blocks = citation.sentence.block, case.reading.blocks
+    following = [each for each in blocks if block.end < each.line <= block.end + 6][:2]
+    fence = next((each for each in following if each.shape is Shape.FENCE), None)
+    label = following[0] if following and following[0] is not fence else None
+    if fence is None or (label and not (label.shape is Shape.PARAGRAPH and _AS_IT_IS.match(label.text))):
+        return None
+    if any(each.sentence is not citation.sentence and block.line <= each.line < fence.line for each in every):
+        return None
+    text = _COMES.split(fence.text, maxsplit=1)[0]
+    if not label and text == fence.text and _INSERTS.search(citation.sentence.masked.lower()):
+        return None  # new code may copy its neighbours
+    code, once = _telling(text), _lines_found_once(case, path)
+    at = sorted(once[each] for each in code if each in once)
+    there = len(set(code).intersection(map(str.strip, case.before.lines(path))))
+    enough = there * 2 >= len(set(code)) and (len(at) > 1 or len(code) == 1)
+    return (at[0], at[-1]) if at and enough and at[-1] - at[0] <= 2 * text.count("\n") + _NEAR else None
+
+
+def _telling(text: str) -> list[str]:
+    lines = (each.strip() for each in text.split("\n"))
+    code = (each for each in lines if len(each) >= _TELLING and not each.startswith(("#", "//", "/*", "*")))
+    return [each for each in code if not _IMPORT.match(each)]
 
 
 def _quoted(case: Case, citation: Citation) -> Iterator[Stretch | None]:
