@@ -10,6 +10,8 @@ from predispatch.claims.notes import with_note
 from predispatch.claims.path_tokens import Token
 from predispatch.claims.sentences import Sentence, Span, blank, plain
 from predispatch.claims.stance import (
+    CREATE,
+    EDIT,
     EXAMPLE,
     FORBID,
     MENTION,
@@ -36,6 +38,14 @@ _NO_CLAIMS = lazy(
 )
 _SHOWN = lazy(r"^[^a-z]*+(?:examples?\b|\w+ examples?\W*$|expected\b|(?:revision|change) ?(?:log|history))")
 _IF_THERE = lazy(r"\(if (?:it |the file )?(?:exists|(?:is )?present)\)")
+_CREATES_IT = lazy(
+    r"(?:(?:action|status): )?(?:create (?:this|a new|the new|new)(?: new)?(?: test)? file\b|new file\b)"
+)
+_EDITS_IT = lazy(
+    r"(?:(?:action|change): )?(?:(?:add|append) (?:\w+ ){0,3}to|update|modify|extend|edit)"
+    r" (?:the|this) existing (?:test )?file\b"
+    r"|(?:current|existing) (?:code|implementation)\b[^.]{0,40}:$"
+)
 _ELSE_CREATE = lazy(r"\bif (?:it|the file|this file) (?:does not|doesn't) (?:yet )?exist(?: yet)?,? create\b", re.I)
 
 
@@ -53,6 +63,21 @@ def stances(sentence: Sentence, tokens: list[Token]) -> list[Stance]:
             shared = _stated(sentence, token, before, after)
         found.append(_weakened(with_note(shared, after), sentence, token, before, after))
     return _with_moves_paired(found)
+
+
+def with_following(found: list[Stance], sentence: Sentence, following: Sentence | None) -> list[Stance]:
+    """After "File: `path`", the next sentence may say what is to be done with it."""
+    if len(found) != 1 or not (found[0].listed and found[0].action is Action.WRITE) or following is None:
+        return found
+    words = plain(following.masked)
+    if (
+        not plain(sentence.masked).startswith("file")
+        or following.line > sentence.block.end + 2
+        or cues.hedged("", words)
+    ):
+        return found
+    stated = CREATE if _CREATES_IT.match(words) else EDIT if _EDITS_IT.match(words) else None
+    return [replace(stated, listed=True)] if stated and not cues.hedged("", plain(sentence.masked)) else found
 
 
 def _stated(sentence: Sentence, token: Token, before: str, after: str) -> Stance:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from predispatch.claims.bearings import Bearings
 from predispatch.claims.file_names import has_file_name
 from predispatch.core.records import frozen
+from predispatch.ground.toolchain.project import project_names
 from predispatch.ground.tree import Kind, parents
 from predispatch.ground.view import Ground
 from predispatch.packet.native import SUPPLIED
@@ -89,7 +90,16 @@ def _in_checkout(ground: Ground, path: str, bearings: Bearings) -> Place:
         return Place(tail, ground.kind(tail))
     root = ground.base.memo(("checkout", bearings), lambda: _checkout(ground.base, bearings))
     inside = root and path.startswith(root) and path.removeprefix(root)
+    inside = inside or _below_project(ground, path)
     return Place(inside, ground.kind(inside)) if inside else Place(path, Kind.OUTSIDE)
+
+
+def _below_project(ground: Ground, path: str) -> str | None:
+    """What follows the project's name in a path through somebody's home, if its folder is here."""
+    parts = path.split("/")[:40] if path.startswith(("/home/", "/Users/")) else []
+    names = project_names(ground.base) if parts else ()
+    tails = ("/".join(parts[at + 1 :]) for at, part in enumerate(parts) if part.lower() in names)
+    return next((each for each in tails if "/" in each and _has_home(ground, each)), None)
 
 
 def _real_tail(ground: Ground, path: str) -> str | None:

@@ -3,10 +3,11 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from predispatch.claims.bearings import Bearings
 from predispatch.claims.file_names import has_file_name, is_source
-from predispatch.claims.intent import stances
+from predispatch.claims.intent import stances, with_following
 from predispatch.claims.locate import Place, locate
 from predispatch.claims.path_tokens import Token, path_tokens
 from predispatch.claims.sentences import Sentence
@@ -52,9 +53,10 @@ class Mention:
 
 def find_mentions(sentences: Sequence[Sentence], ground: Ground, bearings: Bearings) -> list[Mention]:
     found: list[tuple[Sentence, Token, Stance]] = []
-    for sentence in sentences:
+    for sentence, following in zip_longest(sentences, sentences[1:]):
         if tokens := tuple(token for token in _tokens(sentence) if _is_path(token, ground)):
-            found += ((sentence, *pair) for pair in zip(tokens, _stances(sentence, tokens), strict=True))
+            said = with_following(_stances(sentence, tokens), sentence, following)
+            found += ((sentence, *pair) for pair in zip(tokens, said, strict=True))
     # Longer paths first, so that `loader.py` can mean the `tides/loader.py` that the packet lists.
     places: dict[int, Place] = {}
     own: dict[str, list[Place]] = {}

@@ -11,7 +11,7 @@ _UNCOMMITTED = lazy(r"\b(?:on top of|builds? on|starts? from|against) (?:\w+ ){0
 
 
 def other_repository(case: Case) -> str | None:
-    names = sorted(name for name in case.reading.bearings.checkouts if not case.tree.named(name))
+    names = sorted(name for name in case.reading.bearings.checkouts if not _is_here(case, name))
     names = [name for name in names if name.lower() not in project_names(case.tree)]
     if not names:
         return None
@@ -30,6 +30,11 @@ def cites_other_code(case: Case) -> bool:
 def works_on_uncommitted(case: Case) -> bool:
     """Then its line numbers are those of its author's work tree."""
     return not case.packet.native and _UNCOMMITTED.search(case.packet.text) is not None
+
+
+def _is_here(case: Case, name: str) -> bool:
+    """A relative import, such as `../gauge`, leaves out the extension."""
+    return any(case.after.named(name + suffix) for suffix in ("", ".ts", ".tsx", ".js"))
 
 
 def _leads_here(case: Case, name: str) -> bool:

@@ -37,7 +37,7 @@ _OWNER = lazy(r"\b(?:class|impl|trait|extension|struct)\b")
 def treatment_of(case: Case, mentions: list[Mention]) -> str | None:
     """Words that end "The file does not exist, but ..."."""
     path = mentions[0].path
-    if not is_source(path) or "/" not in path or _called_new(case, path):
+    if not is_source(path) or "/" not in path or called_new(case, path):
         return None
     commands = {each.line for each in case.found(find_steps) if path in each.statement.text}
     if all(each.line in commands for each in mentions):
@@ -69,10 +69,10 @@ def treatment_of(case: Case, mentions: list[Mention]) -> str | None:
 def part_shown(case: Case, snippet: Snippet) -> str | None:
     """For a file that only a comment in a code block names."""
     path = snippet.path or ""
-    return None if not is_source(path) or _called_new(case, path) else _shown_as_a_part(case, path)
+    return None if not is_source(path) or called_new(case, path) else _shown_as_a_part(case, path)
 
 
-def _called_new(case: Case, path: str) -> bool:
+def called_new(case: Case, path: str) -> bool:
     name, text = posixpath.basename(path), case.reading.bearings.text
     return any(
         _NEW_BEFORE.search(text[max(each.start() - 200, 0) : each.start()].rpartition("\n")[2])

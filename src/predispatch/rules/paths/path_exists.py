@@ -4,18 +4,22 @@ from collections.abc import Iterator
 
 from predispatch.claims.kinds import PathClaim
 from predispatch.claims.mentions import Mention
+from predispatch.core.change import Action
 from predispatch.core.claim import Intent
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, presence
 from predispatch.ground.tree import Kind
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.paths.at_root import not_at_root
 from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.in_comments import signs_in_comments
 from predispatch.rules.paths.likely import from_history, laid_out_otherwise, likely_path, misplaced, one_folder_off
+from predispatch.rules.paths.lookalike import changes_there, meant_for_another
 from predispatch.rules.paths.mentioned import by_path, claim_of, out_of_reach, respelled, who
 from predispatch.rules.paths.missing import missing
-from predispatch.rules.paths.never_made import part_shown
+from predispatch.rules.paths.never_made import called_new
 from predispatch.rules.paths.presumption import anchored, firm, presumption
-from predispatch.rules.paths.taken_for_granted import may_be_new, sign_of
+from predispatch.rules.paths.taken_for_granted import may_be_new, sign_of, told_as_it_is
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -27,20 +31,9 @@ def check(case: Case) -> Iterator[Ruling]:
         said = [each for each in mentions if not each.stance.example and each.stance.intent is not Intent.ABSENT]
         if said and not any(each.stance.intent is Intent.CREATED for each in said):
             yield from filter(None, [_rule(case, path, said)])
-    yield from _named_in_code(case)
-
-
-def _named_in_code(case: Case) -> Iterator[Ruling]:
-    """A comment at the top of a code block may be all that names a file."""
-    seen = {each.path for each in case.reading.mentions}
-    for snippet in case.reading.snippets:
-        path = snippet.path or ""
-        if path in seen or not anchored(case, path) or case.before.exists(path):
-            continue
-        seen.add(path)
-        if sign := part_shown(case, snippet):
-            claim = PathClaim(subject=path, line=snippet.line, quote=path, intent=Intent.MENTIONED)
-            yield from filter(None, [out_of_reach(case, claim, path) or _warning(case, claim, path, sign)])
+    for claim, sign in signs_in_comments(case):
+        path = claim.subject
+        yield from filter(None, [out_of_reach(case, claim, path) or _warning(case, claim, path, sign)])
 
 
 def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
@@ -48,7 +41,7 @@ def _rule(case: Case, path: str, mentions: list[Mention]) -> Ruling | None:
     mention = presumed or mentions[0]
     claim = claim_of(mention, Intent.PRESUMED if presumed and presumed.stance.intent is Intent.MENTIONED else None)
     if found := _present(case, claim, path, mention.place.others):
-        return found
+        return not_at_root(case, mentions) or _only_written(case, mentions, presumed) or found
     kind = case.before.kind(path)
     if path == case.packet.source:
         return None
@@ -79,6 +72,18 @@ def _present(case: Case, claim: PathClaim, path: str, others: tuple[str, ...] = 
         changes = ground.changes(path)
         reason = f"`{path}` is not there yet, but {who(case, changes[0]) if changes else 'an earlier task'} makes it."
     return held(claim, reason, presence(ground, path))
+
+
+def _only_written(case: Case, mentions: list[Mention], presumed: Mention | None) -> Ruling | None:
+    """No task does more than write to the file, and this text tells of something that it holds already."""
+    path = mentions[0].path
+    if case.tree.exists(path) or mentions[0].folder or not anchored(case, path) or case.packet.native:
+        return None
+    if any(each.action is not Action.WRITE for each in case.after.changes(path)):
+        return None
+    told = None if not case.reading.shared or called_new(case, path) else told_as_it_is(case, mentions)
+    sign = told or changes_there(case, mentions)
+    return _warning(case, claim_of(presumed or mentions[0]), path, sign) if sign else None
 
 
 def _written(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ruling:
@@ -123,7 +128,7 @@ def _one_folder_off(case: Case, mentions: list[Mention]) -> str | None:
 
 
 def _taken_for_granted(case: Case, mentions: list[Mention]) -> Ruling | None:
-    sign = sign_of(case, mentions)
+    sign = sign_of(case, mentions) or meant_for_another(case, mentions)
     return _warning(case, claim_of(mentions[0]), mentions[0].path, sign) if sign else None
 
 
@@ -131,6 +136,7 @@ def _warning(case: Case, claim: PathClaim, path: str, sign: str) -> Ruling | Non
     if not (anchored(case, path) and case.tree.is_folder(path.rpartition("/")[0])) and other_repository(case):
         return None
     likely = likely_path(case.before, path)
+    likely = None if " in `" in sign else likely  # the sign itself names the file
     meant = f"Write `{likely.path}`, if that is the one." if likely and likely.path else "Name the file that is meant."
     return violated(
         claim,

@@ -8,6 +8,7 @@ from predispatch.claims import cues
 from predispatch.claims.file_names import has_file_name, is_source, is_test
 from predispatch.claims.locate import is_package
 from predispatch.claims.mentions import Mention, files_in
+from predispatch.claims.sentences import plain_text
 from predispatch.core.change import Role
 from predispatch.core.claim import Intent
 from predispatch.core.patterns import lazy
@@ -47,6 +48,15 @@ _READING = lazy(
     r"|current (?:state|code|implementation|architecture)|(?:relevant|related|reference) (?:code|files)"
     r"|code (?:references|pointers))\b"
 )
+_AS_IT_IS = lazy(
+    r"\b(?:the|our|its) (?:current|existing|unchanged)(?: (?!to\b|in\b|into\b|and\b|with\b)[\w-]+){0,4} ?\(?$"
+    r"|^(?:updates?|changes?|edits?|modifications?|additions?) (?:to|in)$|\b(?:following|mirroring|matching) the$"
+)
+_TODAY = lazy(
+    r"\b(?:already exists?|exists? (?:today|already)|current (?:state|code|implementation|architecture)"
+    r"|existing (?:code|files|modules?|infrastructure)|codebase (?:overview|context)|evidence)\b"
+)
+_ADDS_A_PART = lazy(r"\| (?:add|append|inject|insert|mount|register|wire|pass|export|import|call|use|thread) [^|]")
 _EDITING_TITLE = lazy(r"(?:update|modify|fix|extend|migrate)\b")
 
 
@@ -56,8 +66,28 @@ def sign_of(case: Case, mentions: list[Mention]) -> str | None:
     if first.folder or not has_file_name(first.path) or first.stance.forbidden:
         return None
     written = any(each.stance.action for each in mentions)
-    sign = next(_signs(case, first, written), None)
+    sign = next(_signs(case, first, written), None) or told_as_it_is(case, mentions)
     return sign if sign and not may_be_new(case, mentions) else treatment_of(case, mentions)
+
+
+def told_as_it_is(case: Case, mentions: list[Mention]) -> str | None:
+    """The signs that hold even in a preamble, which also speaks of the files that the plan will make."""
+    sure = [each for each in mentions if is_source(each.path) and not cues.hedged(*_around(each))]
+    if any(each.token.lines for each in sure):
+        return "the plan cites its lines"
+    if any(map(_is_described, sure)):
+        return "the plan tells of it as it is now"
+    return None
+
+
+def _is_described(mention: Mention) -> bool:
+    before, after = _around(mention)
+    if _AS_IT_IS.search(before) or (before == "from" and after.startswith((":", "("))):
+        return True
+    block = mention.sentence.block
+    entry = block.shape in (Shape.ITEM, Shape.ROW) and len(before) < 60 and not mention.stance.action
+    over = [plain_text(each) for each in (*block.leads[:2], *block.headings[:1], *block.header[:1])]
+    return entry and any(map(_TODAY.search, over)) and not _MAKES.search(f"{before} {after}")
 
 
 def may_be_new(case: Case, mentions: list[Mention]) -> bool:
@@ -112,6 +142,9 @@ def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
             yield "it is listed as changed, and the list marks the files that are new"
         elif there * 2 >= len(others) > 0:
             yield "it is listed as changed, among files that exist"
+    in_table = block.shape is Shape.ROW and is_source(mention.path) and not is_test(mention.path)
+    if in_table and _ADDS_A_PART.match(_around(mention)[1]) and there * 2 > len(others):
+        yield "its row adds to it, among files that exist"
     if not is_source(mention.path) or "/" not in mention.path or _MAKES.search(_around(mention)[0]):
         return
     if not mention.stance.action and there and any(map(_READING.search, labels)):
