@@ -7,6 +7,7 @@ from predispatch.claims.mentions import Mention, files_in
 from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
+from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
 from predispatch.rules.names.lines import declared, declares
@@ -95,11 +96,18 @@ def _has_its_names(case: Case, mentions: list[Mention]) -> str | None:
     texts = (text for each in mentions for text in (each.sentence.text, *each.sentence.block.headings[:1]))
     beside = {word for text in texts for word in _PLACE.findall(text)}
     for twin in twins:
-        tops = (line for line in case.tree.lines(twin) if not line.lstrip().startswith(_NOT_TELLING))
-        defined = {each for line in tops for each in declared(line) if is_code_like(each) and each[:2] != "__"}
+        defined = _defined_in(case, twin)
         if names := sorted(defined & beside) or (len(defined & in_task) >= _ENOUGH and sorted(defined & in_task)):
             return f"`{names[0]}`, which the task speaks of, is in `{twin}`"
     return None
+
+
+def _defined_in(case: Case, path: str) -> set[str]:
+    try:
+        tops = [line for line in case.tree.lines(path) if not line.lstrip().startswith(_NOT_TELLING)]
+    except OutOfReach:
+        return set()
+    return {each for line in tops for each in declared(line) if is_code_like(each) and each[:2] != "__"}
 
 
 def _is_twin(case: Case, other: str, path: str) -> bool:
