@@ -88,3 +88,14 @@ def test_a_plan_is_found_whatever_the_case_of_its_name(repo, path):
     assert [each["packet"]["source"] for each in repo.run("assess", "--format", "json").json["assessments"]] == [path]
     repo.commit()
     assert len(repo.run("backtest", "--format", "json").json["sent_back"]) == 1
+
+
+@pytest.mark.parametrize("changed", ["plan.md", "shop/menu.py"])
+def test_a_name_in_either_form_of_an_accent(repo, changed):
+    plan = "Call the existing `café_price()` in `shop/menu.py`.\n\n```python\nfrom shop.menu import café_price\n```\n"
+    files = {"plan.md": plan, "shop/__init__.py": "", "shop/menu.py": "def café_price():\n    return 3\n"}
+    repo.commit(files)
+    clean = assess(repo, "plan.md")
+    assert [status for _, subject, status, _ in clean if subject == "café_price"] == ["held", "held"]
+    repo.write({changed: SAVED["decomposed"](files[changed])})
+    assert assess(repo, "plan.md") == clean

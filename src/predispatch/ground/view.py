@@ -10,7 +10,7 @@ from predispatch.core.change import Change
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import FILE_BYTES
 from predispatch.core.ruling import Excerpt, Question
-from predispatch.core.text import decode, split_lines
+from predispatch.core.text import composed, decode, split_lines
 from predispatch.ground.footprint import record, recording, replay
 from predispatch.ground.git import Repository
 from predispatch.ground.globs import literal_folder, matcher
@@ -189,8 +189,9 @@ class Ground:
         return self.base.memo(("blob", real), lambda: self.tree.blob_id(real))
 
     def text(self, path: str) -> str:
+        """With composed accents, as a packet's claims have them."""
         try:
-            return self.base.memo(("text", self._real(path)), lambda: decode(self.read(path), path))
+            return self.base.memo(("text", self._real(path)), lambda: composed(decode(self.read(path), path)))
         except InputError:
             raise OutOfReach(f"`{path}` is a binary file") from None
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from predispatch.core.patterns import lazy
+from predispatch.core.text import composed
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.fences import fence_end, fence_opener, fence_text
 
@@ -120,7 +121,8 @@ class _Scanner:
             end = fence_end(self.lines, index, nesting=False)
         end = len(self.lines) if end is None else end
         info = self.lines[index].lstrip(" \t>-*+.)0123456789").lstrip("`~").strip()
-        self._add(Shape.FENCE, index, min(end, len(self.lines) - 1), fence_text(self.lines, index, end), info=info)
+        text = composed(fence_text(self.lines, index, end))
+        self._add(Shape.FENCE, index, min(end, len(self.lines) - 1), text, info=info)
         return end + 1
 
     def _indented_code(self, index: int) -> int:
@@ -128,7 +130,7 @@ class _Scanner:
         while end < len(self.lines) and self.lines[end].startswith(("    ", "\t")):
             end += 1
         body = (line.expandtabs(4)[4:] for line in self.lines[index:end])
-        self._add(Shape.FENCE, max(index - 1, 0), max(end, index + 1) - 1, "\n".join(body))
+        self._add(Shape.FENCE, max(index - 1, 0), max(end, index + 1) - 1, composed("\n".join(body)))
         return max(end, index + 1)
 
     def _table(self, index: int, line: str) -> int:
