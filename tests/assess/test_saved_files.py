@@ -96,6 +96,6 @@ def test_a_name_in_either_form_of_an_accent(repo, changed):
     files = {"plan.md": plan, "shop/__init__.py": "", "shop/menu.py": "def café_price():\n    return 3\n"}
     repo.commit(files)
     clean = assess(repo, "plan.md")
-    assert [status for _, subject, status, _ in clean if subject == "café_price"] == ["held", "held"]
+    assert [status for _, rule, status, _ in clean if rule in ("name-exists", "import")] == ["held", "held"]
     repo.write({changed: SAVED["decomposed"](files[changed])})
     assert assess(repo, "plan.md") == clean

@@ -79,3 +79,16 @@ def test_no_secret_reaches_a_report_or_a_pin(repo):
     assert all(each.status == 1 for each in results)
     lines = "\n".join([pin.read_text(), *(each.out for each in results)]).splitlines()
     assert not [line for line in lines if TOKEN[:20] in line or PASSWORD in line]
+
+
+@pytest.mark.parametrize("command", ["assess", "cut"])
+@pytest.mark.parametrize("target", ["plan.md", "notes/plan.md", "notes"])
+def test_a_target_that_is_a_link_out_is_read_only_by_its_own_name(repo, tmp_path, command, target):
+    (outside := tmp_path / "notes").mkdir()
+    (outside / "plan.md").write_text("# Beyond\n\nModify `shop/cart.py`.\n")
+    (repo.root / "plan.md").symlink_to(outside / "plan.md")
+    (repo.root / "notes").symlink_to(outside)
+    repo.commit(FILES)
+    result = repo.run(command, target)
+    assert result.status == 2 and "leads out of the repository" in result.err and "Beyond" not in result.out
+    assert repo.run("assess", "../notes/plan.md").status == 0

@@ -106,7 +106,7 @@ class Targets:
         for spelling in spellings(name):
             for file in (Path(spelling), *([root / spelling] if root else [])):
                 if os.path.exists(file):
-                    return self.disk, self._source_name(file.resolve())
+                    return self.disk, self._source_name(file, name)
         revision, colon, path = name.partition(":")
         if not colon and (self.at or root is None):
             revision, path = self.at or "HEAD", name
@@ -121,10 +121,14 @@ class Targets:
             raise InputError(f"no such file or folder in {revision}", path)
         return shelf, path
 
-    def _source_name(self, file: Path) -> str:
-        root = self.repository.root
-        name = (file.relative_to(root) if root and file.is_relative_to(root) else file).as_posix()
-        return "" if name == "." else name
+    def _source_name(self, file: Path, typed: str) -> str:
+        root, real = self.repository.root, file.resolve()
+        if root and real.is_relative_to(root):
+            return "" if real == root else real.relative_to(root).as_posix()
+        # The user may name a plan that is kept elsewhere. The repository may not, by passing a link off as its own.
+        if root and any(each.resolve().is_relative_to(root) for each in Path(os.path.abspath(file)).parents):
+            raise InputError(f"this is a link that leads out of the repository. If you mean {real}, name that.", typed)
+        return real.as_posix()
 
 
 def _add_file(selection: Selection, shelf: Shelf, path: str, task: str | None) -> None:
