@@ -9,8 +9,8 @@ PLAN = SAMPLES["superpowers"][PATH]
 
 @pytest.fixture
 def score(repo, tmp_path):
-    false = repo.commit({**APP, PATH: PLAN.replace("[ ]", "[x]")})
-    repo.commit({PATH: PLAN})
+    repo.commit({**APP, PATH: PLAN.replace("[ ]", "[x]")})
+    false = repo.commit({PATH: PLAN})
     repaired = repo.commit({PATH: PLAN.replace("ap.py", "app.py")})
     repo.commit({PATH: None})
 
@@ -48,6 +48,11 @@ def test_recall_by_kind_with_each_miss(score):
 @pytest.mark.parametrize("label", [defect(kind="signature"), defect("p.py"), defect("src/limits.py")])
 def test_a_catch_needs_the_token_a_violation_and_a_rule_that_fits(score, label):
     assert score([label], "--format", "json").json["recall"]["all"]["caught"] == 0
+
+
+def test_a_ticked_task_is_ruled_on_and_only_warns(score):
+    recall = score([defect()], "--format", "json", plan_commit="HEAD~3").json["recall"]
+    assert recall["all"] == {"defects": 1, "caught": 1, "blocked": 0}
 
 
 def test_a_clean_plan_that_is_blocked_is_a_false_alarm(score):
