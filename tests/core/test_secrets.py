@@ -1,6 +1,6 @@
 import pytest
 
-from predispatch.core.secrets import MASK, mask, mask_line
+from predispatch.core.secrets import MASK, mask, mask_line, masked_lines
 
 VALUE = "Zq7" * 12
 
@@ -71,3 +71,10 @@ def test_a_password_is_known_by_its_name(path, template):
 )
 def test_what_only_stands_for_a_password_is_kept(path, line):
     assert mask_line(path, line) == line
+
+
+def test_a_files_lines_are_masked_by_its_kind_and_keep_their_numbers():
+    key = ["-----BEGIN PRIVATE KEY-----", "QUJD" * 16, "QUI=", "-----END PRIVATE KEY-----"]
+    masked = masked_lines("deploy/app.yaml", ["password: lowtidehightide", *key, "port"])
+    assert masked == ["password: [masked]", key[0], "[masked]", "[masked]", key[3], "port"]
+    assert masked_lines("app.py", ["password: LowTideSecret"]) == ["password: LowTideSecret"]

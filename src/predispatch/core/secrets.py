@@ -1,6 +1,7 @@
 """Keeping keys and passwords out of reports, pins and prompts."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from predispatch.core.patterns import lazy
@@ -55,6 +56,8 @@ _LED_UP_TO = (
 )
 # Each of those needs one of these words, and most lines have none.
 _CUE = lazy(r"://|bearer |basic |secret|passw|token|key|sig|hooks\.slack")
+_KEY_START = lazy(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
+_KEY_BODY = lazy(r"[A-Za-z0-9+/=]{16,}|^\s*+[A-Za-z0-9+/=]++\s*+$")  # its last line may be short
 
 
 @lru_cache(maxsize=1024)
@@ -67,6 +70,15 @@ def mask_line(path: str, line: str) -> str:
     if is_secret_file(path):
         return MASK
     return mask(_SETTING.sub(rf"\1{MASK}", line) if _SETTINGS_FILE.search(path) else line)
+
+
+def masked_lines(path: str, lines: Iterable[str]) -> list[str]:
+    """Line by line, because masking a private key as a whole would renumber what follows it."""
+    in_key, masked = False, []
+    for line in lines:
+        masked.append(_KEY_BODY.sub(MASK, mask_line(path, line)) if in_key else mask_line(path, line))
+        in_key = "-----END" not in line and (in_key or _KEY_START.search(line) is not None)
+    return masked
 
 
 def mask(text: str) -> str:

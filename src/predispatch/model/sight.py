@@ -4,9 +4,8 @@ import posixpath
 
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.limits import FILE_BYTES
-from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
-from predispatch.core.secrets import MASK, is_secret_file, mask
+from predispatch.core.secrets import is_secret_file, masked_lines
 from predispatch.core.text import composed, decode, split_lines
 from predispatch.ground.data.formats import BINARY, format_of
 from predispatch.ground.data.stream import cite_line
@@ -17,22 +16,11 @@ from predispatch.ground.view import Ground
 
 OWN_FOLDER = ".predispatch"
 _SECRET_FOLDERS = frozenset({".git", ".ssh", ".aws", ".gnupg", ".kube"})
-_KEY_START = lazy(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")
-_KEY_BODY = lazy(r"[A-Za-z0-9+/=]{16,}")
 
 
 def clean_path(path: str) -> str:
     path = posixpath.normpath(composed(path.strip()).replace("\\", "/"))
     return "" if path == "." else path
-
-
-def masked_lines(text: str) -> list[str]:
-    """Line by line, so that each keeps its number."""
-    in_key, lines = False, []
-    for line in split_lines(text):
-        lines.append(_KEY_BODY.sub(MASK, mask(line)) if in_key else mask(line))
-        in_key = "-----END" not in line and (in_key or _KEY_START.search(line) is not None)
-    return lines
 
 
 @frozen
@@ -67,7 +55,9 @@ class Sight:
     def lines(self, path: str) -> list[str]:
         self.require(path)
         text = self.ground.text(path)
-        return self.ground.base.memo(("masked", self.ground.origin(path)), lambda: masked_lines(text))
+        return self.ground.base.memo(
+            ("masked", self.ground.origin(path)), lambda: masked_lines(path, split_lines(text))
+        )
 
     def lines_at(self, path: str, first: int, count: int) -> list[str]:
         """Some lines, also of a data file that is too large to read whole, or is compressed."""
@@ -83,6 +73,6 @@ class Sight:
         if real is None or tree.size(real) > FILE_BYTES:
             raise OutOfReach(f"`{path}` cannot be read whole")
         try:
-            return masked_lines(decode(tree.read(real), path))
+            return masked_lines(path, split_lines(decode(tree.read(real), path)))
         except InputError:
             raise OutOfReach(f"`{path}` is a binary file") from None

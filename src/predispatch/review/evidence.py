@@ -1,13 +1,11 @@
 """Evidence in its real source, highlighted."""
 
-from collections.abc import Iterator
-
 from rich.syntax import Syntax
 
 from predispatch.core.errors import InputError, OutOfReach
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Excerpt, Ruling
-from predispatch.core.secrets import MASK, is_secret_file, mask
+from predispatch.core.secrets import is_secret_file, masked_lines
 from predispatch.ground.view import Ground
 from predispatch.review.item import Item
 from predispatch.review.rows import Row, row, safe
@@ -47,7 +45,8 @@ def in_source(ground: Ground, item: Item, evidence: Excerpt) -> Shown:
         return Shown(title, [row(evidence.excerpt), row(), row((f"The file is not shown: {reason}.", "dim"))])
     line = min(evidence.line, len(lines))
     run_up, first = max(0, line - _RUN_UP), max(0, line - _AROUND)
-    code = "\n".join(_masked(lines[run_up : line + _AROUND]))
+    masked = masked_lines(evidence.path, (each[: 2 * _WIDEST] for each in lines[run_up : line + _AROUND]))
+    code = "\n".join(safe(each[:_WIDEST]) for each in masked)
     # Pygments knows most languages by their extension too. Its search by file name loads every plug-in first.
     lexer = evidence.path.rpartition("/")[2].rpartition(".")[2].lower()
     lexer = _LEXERS.get(lexer, lexer)
@@ -59,15 +58,6 @@ def in_source(ground: Ground, item: Item, evidence: Excerpt) -> Shown:
         gutter = (f"{'→' if cited else ' '}{number:>{width}} ", "bold yellow" if cited else "dim")
         rows.append(Row(text.plain, spans + cited, gutter))
     return Shown(title, rows or [row(("(an empty file)", "dim"))], max(0, line - first - 1))
-
-
-def _masked(lines: list[str]) -> Iterator[str]:
-    """Line by line, because masking a private key as a whole would renumber what follows it."""
-    in_key = False
-    for line in lines:
-        in_key = in_key and "-----END" not in line and len(line.split()) == 1
-        yield MASK if in_key else safe(mask(line[: 2 * _WIDEST])[:_WIDEST])
-        in_key = in_key or ("-----BEGIN" in line and "PRIVATE KEY" in line)
 
 
 def _lines(ground: Ground, item: Item, path: str) -> list[str]:
