@@ -1,7 +1,7 @@
 """The last step before a ruling blocks: if the plan itself allows for it, it only warns, and cites where."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from predispatch.claims import asides, progress, sketches
@@ -9,18 +9,19 @@ from predispatch.claims.hedges import hedge_about
 from predispatch.claims.in_passing import widening
 from predispatch.claims.questions import open_question
 from predispatch.claims.spot import Spot, spot_at
-from predispatch.core.ruling import Excerpt, Ruling
+from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.packet.model import Plan
 
 # These rule on a task as a whole, or on what it is forbidden, so no wording of one line excuses them.
 _FIRM = ("already-landed", "requires-", "open-decision", "spec-unchanged", "boundary-", "invariant-", "nothing-")
 _ON_LINES = ("citation-lines", "name-line")
 _ON_SHAPES = ("call", "member", "name-member", "name-signature")
-_ON_CODE = ("import", "mock-target", "call", "member", "dependency")
 
 
-def excused(plan: Plan, ruling: Ruling) -> Ruling:
-    """For a violated ruling that blocks."""
+def excused(plan: Plan, ruling: Ruling, others: Sequence[Ruling]) -> Ruling:
+    """For a violated ruling that blocks. `others` are the rest of its packet's."""
+    if other := _alternative(ruling, others):
+        return replace(ruling, blocking=False, reason=f"{ruling.reason} But the plan offers `{other}` too.")
     spot = None if ruling.rule.startswith(_FIRM) else spot_at(plan, ruling.line)
     for said, why in _excuses(spot, ruling) if spot else ():
         if said:
@@ -49,8 +50,15 @@ def _excuses(spot: Spot, ruling: Ruling) -> Iterator[tuple[Excerpt | None, str]]
     # A misspelling is one in a sketch too, but a sketch does not settle what is private.
     elif all(each.old.lstrip("_") == each.new.lstrip("_") for each in ruling.edits):
         yield sketches.sketch_mark(spot), "gives this code as a sketch"
-        if ruling.rule.startswith(_ON_CODE):
-            yield sketches.proposal_mark(spot), "only proposes this code"
+
+
+def _alternative(ruling: Ruling, others: Sequence[Ruling]) -> str | None:
+    """The one that is there, of "`this` or `that`"."""
+    if ruling.rule not in ("name-exists", "path-exists") or "` or `" not in ruling.quote:
+        return None
+    quote, own = ruling.quote.replace("()`", "`"), ruling.subject
+    there = (each.subject for each in others if each.status is Status.HELD and each.rule == ruling.rule)
+    return next((each for each in there if f"`{each}` or `{own}`" in quote or f"`{own}` or `{each}`" in quote), None)
 
 
 def _names(ruling: Ruling) -> list[str]:

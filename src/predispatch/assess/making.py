@@ -11,6 +11,8 @@ _OWNER_LINES = 40
 _TYPE = lazy(r"\s*+(?:(?:export|pub|default|abstract) ){0,3}(?:class|interface|struct|enum|type|trait|impl)\b")
 _CONSTRUCTOR = lazy(r"\b(?:__init__|constructor|new)\($")
 _MARKED_NEW = lazy(r"\bNEW\b|\((?i:new)\)|# (?i:new)\b|^#++ (?:[\d.]++ )?New (?:files|package|module)")
+_GAPS = lazy(r"\b(?:wave 0|new (?:test )?files|new tests|(?:files|tests) to (?:be )?(?:creat|writ|add))", re.I)
+_UNWRITTEN = lazy(r"\bNEW\b|\bW0\b|(?i:\bwave 0\b|\(new\)|\bto be (?:created|written)\b|\| ?(?:no|❌) ?\|\s*+$)")
 _DRAWN = lazy(r"([│├└─|`\s-]*+)([\w.][\w./-]*+)")
 _CREATES_THING = lazy(
     r"reate (?<=\b[Cc]reate )(?:the |a )?(?:new )?`?([\w. -]{1,80}?)`? (?i:component|class|module|hook|service|page)\b"
@@ -58,6 +60,18 @@ def ticks_folder(text: str, folder: str) -> int | None:
     """A ticked task that creates a folder at the root, or something in it."""
     made = re.compile(rf"\s*+[-*] \[[xX]\] .{{0,60}}?\bCreate .{{0,200}}?(?<![\w./-]){re.escape(folder)}/")
     return next((number for number, line in enumerate(text.split("\n"), 1) if made.match(line)), None)
+
+
+def listed_to_write(lines: list[str], name: str) -> int | None:
+    """A line that has a file or a test, and that a mark or its heading shows to be work still to do."""
+    whole_name, under_gaps, fenced = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w-])"), False, False
+    for number, line in enumerate(lines if name else (), 1):
+        fenced ^= line.lstrip().startswith("```")
+        if line.startswith("#") and not fenced:
+            under_gaps = _GAPS.search(line) is not None
+        elif name in line and whole_name.search(line) and (under_gaps or _UNWRITTEN.search(line)):
+            return number
+    return None
 
 
 def lists_as_created(text: str, path: str) -> int | None:

@@ -12,6 +12,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Ruling, Status
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import recording
+from predispatch.packet import whole
 from predispatch.packet.block import Passage
 from predispatch.packet.model import Packet
 from predispatch.rules import GROUPS, claim_kinds, rules_for
@@ -50,7 +51,7 @@ class Pipeline:
         rulings = self.rulings(packet)
         if not any_checked(rulings):
             rulings = [*rulings, *self._nothing_checked(packet)]
-        return on_real_lines(packet, (self._excused(packet, each) for each in rulings))
+        return on_real_lines(packet, (self._limited(packet, self._excused(packet, each)) for each in rulings))
 
     def rulings(self, packet: Packet) -> list[Ruling]:
         """What the rules say."""
@@ -92,7 +93,14 @@ class Pipeline:
             return ruling
         from predispatch.assess.excuses import excused
 
-        return excused(self.series.shelf.plan(packet.source), ruling)
+        return excused(self.series.shelf.plan(packet.source), ruling, self.rulings(packet))
+
+    def _limited(self, packet: Packet, ruling: Ruling) -> Ruling:
+        if packet.format != whole.FORMAT or ruling.status is not Status.VIOLATED:
+            return ruling
+        from predispatch.assess.firmness import limited
+
+        return limited(self.series, packet, ruling)
 
     def _eased(self, case: Case, ruling: Ruling) -> Ruling:
         # A native packet states what it requires.
@@ -139,7 +147,15 @@ class Pipeline:
         first = next((each for each in packets if not self.series.is_finished(each)), packets[0])
         wanted = packet is first and NOTHING_CHECKED not in self.policy.disabled
         if wanted and not any(any_checked(self.rulings(each)) for each in packets):
-            yield replace(ruling_on(packet), rule=NOTHING_CHECKED)
+            yield from self._in_whole_file(packet) or [replace(ruling_on(packet), rule=NOTHING_CHECKED)]
+
+    def _in_whole_file(self, packet: Packet) -> list[Ruling]:
+        # A native packet is held to more, and a tracker's file has the text of other work too.
+        if packet.native or packet.rendered_from:
+            return []
+        from predispatch.rules.packets.whole_file import RESORTS
+
+        return self._apply(RESORTS, self.case(packet))
 
 
 def apply_rule(rule: Rule, case: Case) -> list[Ruling]:

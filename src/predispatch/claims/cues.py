@@ -48,6 +48,7 @@ _ELSEWHERE = lazy(
     r"|\b(?:in|from|on) (?:the )?\S+ (?:repo|repository"
     r"|branch)\b(?<!this repo)(?<!this repository)(?<!the repo)(?<!the repository)"
 )
+_OR_EDITS = lazy(r"\bor (?:modify|update|extend|edit|append to)(?: it)?,? if (?:it )?(?:already )?(?:exists|present)")
 
 
 def around(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
@@ -77,6 +78,11 @@ def hedged(before: str, after: str) -> bool:
 def guessed(block: Block) -> bool:
     """Whether the nearest label over a block offers it as a guess, as "Files likely needing updates" does."""
     return any(map(_GUESSED.search, labels_over(block)[:1]))
+
+
+def or_edits(text: str) -> bool:
+    """Whether an order to create a file allows that it is there: "create (or modify if exists)"."""
+    return _OR_EDITS.search(text.lower()) is not None
 
 
 def illustrative(before: str) -> bool:

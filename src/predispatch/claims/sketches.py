@@ -6,10 +6,9 @@ from functools import lru_cache
 from itertools import chain
 
 from predispatch.claims.sentences import plain_text
-from predispatch.claims.spot import Spot, opens_step, shared_passages, spot_at
+from predispatch.claims.spot import Spot, shared_passages, spot_at
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
-from predispatch.packet import whole
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.model import Plan
 
@@ -43,10 +42,6 @@ _COMMENT = lazy(r"(?:^|\s)(?:#|//|/\*) ?(.*)")
 _STANDS_FOR_OLD = lazy(r"\s*+(?:#|//)[ .]*+(?:existing|original|current) [\w -]{0,40}(?:logic|code|call|body)\b", re.I)
 # An ellipsis where an argument should be. Python has uses for one, as in `Field(...)` and `tuple[int, ...]`.
 _NO_ARGUMENTS = lazy(r"[(,{]\s*+(?:\.\.\.|…)\s*+[)}]")
-_PROPOSES = lazy(
-    r"\b(?:design|spec|specification|proposal|rfc|research|analysis|exploration|brainstorm|ideas|notes|retrospective)"
-    r"(?: doc(?:ument)?)?(?:$|:| [(—–-])"
-)
 _OPEN_LIST = lazy(
     r"\b(?:exports?|imports?) (?:for |of )?(?:all|each|every|whatever|whichever|only)\b(?: [\w¤]+){0,4}? "
     r"(?:found|present|that (?:actually |really )?exists?)\b"
@@ -72,19 +67,6 @@ def open_list(spot: Spot) -> Excerpt | None:
         if (comment := _COMMENT.match(text.strip()[:400])) and _OPEN_LIST.search(plain_text(comment[1])):
             return Excerpt(spot.plan.source, line, text.strip())
     return _said(spot, _OPEN_LIST, (*_until_code(spot.earlier), *_until_code(spot.later)))
-
-
-def proposal_mark(spot: Spot) -> Excerpt | None:
-    """The title of a design or a study that has no steps. Its code shows how things could be."""
-    if spot.plan.format != whole.FORMAT or not spot.in_code:
-        return None
-    title = spot.blocks[0]
-    names = (plain_text(title.text), re.sub(r"[-_]", " ", spot.plan.packets[0].id.lower()))
-    name = next((each for each in names if "plan" in each.split() or _PROPOSES.search(each)), "plan")
-    if "plan" in name.split():
-        return None
-    ordered = any(opens_step(each) and each.shape is not Shape.HEADING for each in spot.earlier)
-    return None if ordered else spot.cite(title)
 
 
 def rough_lines(spot: Spot) -> Excerpt | None:

@@ -34,6 +34,7 @@ _SHOWS = (
     r"|contents"
     r"|schema|like|is|are|has)\b[^.]{0,60}[:.]?$"
 )
+_NOT_AS_IT_IS = r"\b(?:after|updated?|should|becomes?|now|run|command|usage|call|suggested|proposed|desired|planned)\b"
 _RECORD = (
     r"\b(?:each|every|one|an?|first|single|typical|sample|example|per) (?:\w+ )?(?:record|entry|element|item|row|line"
     r"|object)\b|\b(?:records|entries|rows|lines|items) (?:look|are shaped|have)"
@@ -50,7 +51,7 @@ def shown(clause: Clause, block: Block) -> Iterator[Readings]:
     bare = clause.search(rf"^(?:input: |the file )?{FILE}:?$") and _only_shown(clause)
     ends = clause.stated(r"\W*$") if bare or clause.search(_SHOWS) else ()
     said = next(iter(ends), None)
-    if said is None or clause.search(r"\b(?:after|updated?|should|becomes?|now|run|command|usage|call)\b"):
+    if said is None or clause.search(_NOT_AS_IT_IS):
         return
     place = {"line": block.line + 1, "quote": " ".join(block.text.split())[:200]}
     if said.document and language in ("json", "jsonc", "json5", "jsonl", "ndjson", "yaml", "yml", "toml", "text", ""):

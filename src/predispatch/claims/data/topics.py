@@ -64,8 +64,8 @@ class _Trail:
         text, block = phrase.text.lower(), phrase.block
         over = next((self.named[each] for each in (*block.leads, *block.headings) if each in self.named), None)
         topic = self.last if self.block is block or over is None or over.paths == self.last.paths else over
-        if not topic.paths and self.block is None and len(self.inputs) == 1 and self._lasts(self.inputs):
-            topic = Topic(self.inputs)  # named only further down
+        if not topic.paths and self.block is None and self._looks_ahead(block):
+            topic = Topic(self.inputs)
         if _ALL.search(text) and len(self.inputs) > 1:
             several = topic.paths if len(topic.paths) > 1 else self.inputs
             plural = len(topic.paths) > 1 or re.search(r"\b(?:files?|csvs?|inputs|sources)\b", text)
@@ -78,6 +78,14 @@ class _Trail:
             return replace(topic, rival="")
         fragment = block.shape is Shape.ITEM and over is not None
         return topic if phrase.part or fragment or self.block is block or _ITS_PARTS.search(text) else Topic()
+
+    def _looks_ahead(self, block: Block) -> bool:
+        """To the one input, named only further down. A plan's other sections are about other things."""
+        if len(self.inputs) != 1 or not self._lasts(self.inputs):
+            return False
+        naming = (each.sentence.block for each in self.reading.mentions if each.path in self.inputs)
+        near = len(block.headings) < 3 or any(block.headings[1] in each.headings for each in naming)
+        return self.reading.packet.native or near
 
     def _under_output(self, block: Block) -> bool:
         above = next((each for each in (*block.leads[:1], *block.headings[:1]) if len(each) < 40), "")

@@ -25,6 +25,7 @@ _BUILDS = lazy(
     r"|collect|load|get|obtain|transform|calculat|aggregat|plan)"
 )
 _ORDERS = lazy(rf"[^\w¤]*+(?:(?:and|then|first|it|we|must|should|¤),? )*(?:call|run|us[ei]|invok|{_BUILDS.pattern})")
+_MORE_NAMES = lazy(r"(?:, [\w¤]++){2}")
 _HELD_BACK = lazy(
     rf"\b(?:nothing|no \w+|never|not)\b[^.;]{{0,50}}\b(?:{WRITES}|disk|reach\w*)\b[^.;]{{0,40}}\b(?:until|unless"
     rf"|before|if|when)\b[^.;]{{0,40}}(?:valid|check|verif|¤)"
@@ -52,7 +53,16 @@ def find_early_calls(reading: Reading) -> Iterator[Call]:
         for at, step in enumerate(steps[:gate] if gate else ()):
             meant = reading.packet.native or _is_an_order(step, steps[gate or 0])
             if _is_silent(step) and (held_back or (meant and (at + 1 == gate or step.does(_BUILDS)))):
-                yield from step.calls or (_by_verb(step, known) if reading.packet.native else ())
+                calls = step.calls or (_by_verb(step, known) if reading.packet.native else ())
+                yield from (each for each in calls if not _is_only_listed(each))
+
+
+def _is_only_listed(call: Call) -> bool:
+    """As in "register the tools (search, fetch, store)"."""
+    if call.named is None or call.token.called:
+        return False
+    masked = call.named.sentence.masked
+    return masked[: call.token.start].endswith("(") and _MORE_NAMES.match(masked, call.token.end) is not None
 
 
 def _is_an_order(step: Step, check: Step) -> bool:

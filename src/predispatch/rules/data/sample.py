@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from predispatch.claims.data.kinds import SampleClaim
+from predispatch.claims.data.topics import is_settings
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.data.document import shape_of
 from predispatch.ground.data.formats import DOCUMENTS, Format, format_of
@@ -34,6 +35,10 @@ def judge(case: Case, claim: SampleClaim, path: str) -> Ruling | None:
     if not wrong:
         evidence = cite_text(case.tree, path, *(step for step in (*at, *sample.keys[:1]) if step != ITEM))
         return held(claim, f"The sample fits `{path}`" + f", at `{spelled(at)}`" * bool(at) + ".", evidence)
+    shared = any(each[2] for each in tried)
+    # Many programs have a `config.toml`. One that shares no key with the sample may not be the one that is meant.
+    if not case.packet.native and is_settings(path) and path not in case.packet.text and not shared:
+        return None
     steps, shown, real = wrong[0]
     if not shown:
         gone = [spelled(each[0]) for each in wrong if not each[1]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from predispatch.claims.cues import or_edits
 from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
@@ -23,7 +24,7 @@ def check(case: Case) -> Iterator[Ruling]:
     if case.reading.shared:
         return
     changes = [each for each in case.reading.changes if each.certain and not each.folder]
-    made = [each for each in changes if each.action in (Action.CREATE, Action.MOVE)]
+    made = [each for each in changes if each.action in (Action.CREATE, Action.MOVE) and not or_edits(each.quote)]
     moves = [each for each in case.reading.changes if each.origin]
     if not made or any(case.tree.exists(each.origin or "") for each in moves):
         return

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 
+from predispatch.claims import cues
 from predispatch.claims.kinds import PathClaim
 from predispatch.claims.mentions import Mention
 from predispatch.core.change import Action, Change
@@ -44,6 +45,7 @@ def check(case: Case) -> Iterator[Ruling]:
             for each in mentions
         )
         knows = knows or any(each.origin == path for each in case.reading.changes)
+        knows = knows or cues.or_edits(created.sentence.masked)
         sure = case.packet.native or any(
             each.surely_creates for each in mentions if each.stance.intent is Intent.CREATED
         )
