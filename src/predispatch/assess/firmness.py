@@ -40,7 +40,13 @@ def limited(series: Series, packet: Packet, ruling: Ruling) -> Ruling:
     with recording() as asked:
         if not ruling.blocking or document.is_firm(ruling):
             return replace(ruling, footprint=ruling.footprint | asked)
-    return replace(ruling, blocking=False, reason=f"{ruling.reason} It only warns, since {_WHY[document.sort]}.")
+    title = next((each.line for each in packet.blocks if each.text == packet.title), 1)
+    return replace(
+        ruling,
+        blocking=False,
+        reason=f"{ruling.reason} It only warns, since {_WHY[document.sort]}.",
+        evidence=(*ruling.evidence, Excerpt(packet.source, title, packet.title)),
+    )
 
 
 class _Document:
