@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 
+from predispatch.claims import cues
 from predispatch.claims.bearings import Bearings
-from predispatch.claims.file_names import has_file_name, is_source
+from predispatch.claims.file_names import extension, has_file_name, is_source, language_family
 from predispatch.claims.intent import stances, with_following
 from predispatch.claims.locate import Place, locate
 from predispatch.claims.path_tokens import Token, path_tokens
@@ -20,6 +21,7 @@ from predispatch.ground.tree import Kind
 from predispatch.ground.view import Ground
 
 _PRODUCTS = words("node next nuxt nest vue react express three chart moment day d3 p5 alpine")
+_ROUTES = words("app pages routes api")
 
 
 @frozen(eq=False)
@@ -43,6 +45,15 @@ class Mention:
         if self.stance.listed or self.stance.in_passing:
             return self.stance.listed
         return is_source(self.path) or self.sentence.text.rstrip("* ").endswith(":")
+
+    @property
+    def around(self) -> tuple[str, str]:
+        """The plain text of its sentence, before and after it."""
+        return cues.around(self.sentence, self.token.start, self.token.end)
+
+    @property
+    def labels(self) -> list[str]:
+        return cues.labels_over(self.sentence.block)
 
     @cached_property
     def folder(self) -> bool:
@@ -90,6 +101,8 @@ def _is_path(token: Token, ground: Ground) -> bool:
             return False
     if token.attached and token.quoted and "/" in text and not ground.exists(text.partition("/")[0]):
         return False  # a file of a scoped package
+    if "[" in text and _is_template(text, ground):
+        return False
     if text.startswith("/"):
         return has_file_name(text)
     if "/" not in text:
@@ -103,6 +116,12 @@ def _is_path(token: Token, ground: Ground) -> bool:
     if ground.exists(text.rstrip("/")):
         return True
     return (token.quoted or text.endswith("/")) and ground.is_folder(text.partition("/")[0])
+
+
+def _is_template(text: str, ground: Ground) -> bool:
+    """In `notes/[topic]/`, the brackets stand for any name. Only a web framework's routes really have them."""
+    is_route = language_family(extension(text)) == "typescript" or not _ROUTES.isdisjoint(text.split("/"))
+    return not (is_route or ground.named(text.rstrip("/")))
 
 
 def _folders_named(found: list[tuple[Sentence, Token, Stance]], ground: Ground) -> dict[str, list[str]]:

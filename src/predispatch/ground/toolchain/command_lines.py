@@ -19,7 +19,7 @@ _SOURCES = {
 _COMMANDS = {
     ".py": lazy(
         r"""(?:\.(?:command|group|add_parser)\(\s*+|\.add_(?:command|typer)\([\w.]++,\s*+)(?:name=)?["']([\w-]++)"""
-        r"|\.(?:command|group)\((?!\s*+(?:name=)?[\"'])(?s:.{0,4000}?)\bdef (\w++)"
+        r"|\.(?:command|group)\((?!\s*+(?:name=)?[\"'])(?s:(?!\.(?:command|group)\().){0,4000}?\bdef (\w++)"
     ),
     ".rs": lazy(r"^    ([A-Z][a-z]\w*+) ?[,({]", re.M),
     ".go": lazy(r"\bUse: *+\"([\w-]++)"),
@@ -29,7 +29,7 @@ _OPEN = lazy(
     r"\balias(?:es)?\b ?[=:(]|Aliases:|external_subcommand|allow_extra_args|ignore_unknown_options|parse_known_args"
     r"|DisableFlagParsing|def get_command\b|rename_all|infer_(?:subcommands|long_args)|trailing_var_arg"
 )
-_COBRA = lazy(r"(\w++) ++:?= &cobra\.Command\{\s*+Use: *+\"([\w-][^\"]*+)")
+_COBRA = lazy(r"\b(\w++) ++:?= &cobra\.Command\{\s*+Use: *+\"([\w-][^\"]*+)")
 _TEST = lazy(r"(?:^|/)(?:tests?/|test_)|_test\.")
 _HUMP = lazy(r"(?<=[a-z\d])(?=[A-Z])|_")
 _MOST_FILES = 600
@@ -62,7 +62,9 @@ class CommandLine:
 
 
 def _under_click(reads: CommandLine, word: str, path: str) -> list[str] | None:
-    group = re.search(rf"""\.group\((?:\s*(?:name=)?["']{word}["'][^)]*)?\)\s*def ({word}\w*)""", reads.texts[path])
+    group = re.search(
+        rf"""\.group\((?:\s*(?:name=)?["']{word}["'][^)]{{0,2000}}+)?\)\s*def ({word}\w*)""", reads.texts[path]
+    )
     # Another file may hang commands on the group.
     joined = (f"{group[1]}.{each}" for each in ("add_command", "command")) if group else ()
     if not group or any(each in text for each in joined for at, text in reads.texts.items() if at != path):
@@ -74,7 +76,7 @@ def _under_click(reads: CommandLine, word: str, path: str) -> list[str] | None:
 def _under_clap(reads: CommandLine, word: str, path: str) -> list[str] | None:
     text = reads.texts[path]
     field = re.search(rf"^    {word} \{{[^{{}}]*\(subcommand\)\]\s*\w+: (\w+),", text, re.I | re.M)
-    body = field and re.search(rf"\benum {field[1]} \{{.*?^\}}", text, re.S | re.M)
+    body = field and re.search(rf"\benum {field[1]} \{{(?:(?!\benum \w+ \{{).)*?^\}}", text, re.S | re.M)
     plain = body and not re.search(r"\bname ?=|flatten", body[0])
     return [_spelled(each) for each in _COMMANDS[".rs"].findall(body[0])] if body and plain else None
 

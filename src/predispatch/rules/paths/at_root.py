@@ -37,7 +37,7 @@ def not_at_root(case: Case, mentions: list[Mention]) -> Ruling | None:
 
 
 def _is_put_at_root(case: Case, mention: Mention) -> bool:
-    before, after = cues.around(mention.sentence, mention.token.start, mention.token.end)
+    before, after = mention.around
     if cues.hedged(before, after) or mention.stance.forbidden:
         return False
     if _BEFORE.search(before) or _AFTER.match(after):

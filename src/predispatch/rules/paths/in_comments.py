@@ -29,7 +29,7 @@ _PART = lazy(
 )
 _IMPORTS = lazy(r"^(?:import|from|use|package) |\brequire\(", re.M)
 _HTML = lazy(r"\s*+<!--(.{1,400}?)-->")
-_SOURCE = lazy(r"\b(?:from|source|see|existing|current|verified|in)\W*+(?:[\w.-]++ )?$", re.I)
+_SOURCE = lazy(r"\b(?:from|source|see|existing|current|verified|in)\W{0,20}+(?:[\w.-]{1,80}+ )?$", re.I)
 _WORD = lazy(r"[\w@./\[\]-]++(?::\d[\d,-]*+)?")
 
 Sign = tuple[PathClaim, str]

@@ -21,7 +21,7 @@ _ONE_NAME = lazy(r"[\w.:]++(?:\(\))?")
 _ONE_RUN = lazy(r"[\s,/+&]*+(?:and )?")
 _OTHER_LINE = lazy(r"[^\n,;]{0,16}?[(~:]\d{2}")
 _IMPORT = lazy(r"\s*+(?:import|from|use) ")
-_NEW = lazy(r"(?:\b(?:add|insert|new|with|to|use|using|like|via)(?: (?:the|an?|new))*|→|->)$")
+_NEW = lazy(r"(?:\b(?:add|insert|new|with|to|use|using|like|via)(?: (?:the|an?|new)){0,3}|→|->)$")
 _ADDED_TO = lazy(r"\b(?:add|append|pass)\b[^;]{0,80} to(?: the)?$")
 _TEXT = 10  # characters in a quotation that is not found by chance
 

@@ -14,7 +14,7 @@ from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
 _NEW_WORD = r"(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+|🆕)"
-_NEW_BEFORE = lazy(rf"(?:\b{_NEW_WORD}\b[^.;]{{0,60}}|── |(?:→|->)[ `]*)[\w./`*@-]*$", re.I)
+_NEW_BEFORE = lazy(rf"(?:\b{_NEW_WORD}\b[^.;]{{0,60}}|── |(?:→|->)[ `]{0, 8})[\w./`*@-]{0, 200}+$", re.I)
 _NEW_AFTER = lazy(rf"[^\w\n]{{0,12}}(?:\w+ ){{0,3}}{_NEW_WORD}\b(?! (?:\w+ )?(?:from|out of)\b)", re.I)
 _MAKES = lazy(
     rf"\b(?:{_NEW_WORD}|(?:writ|defin|generat|produc|provid|includ|cover|expos)(?:e|es|ed|ing)?|add(?:s|ed|ing)?"
@@ -42,16 +42,16 @@ def treatment_of(case: Case, mentions: list[Mention]) -> str | None:
     commands = {each.line for each in case.found(find_steps) if path in each.statement.text}
     if all(each.line in commands for each in mentions):
         return None  # for `command-file` to report
-    sure = [each for each in mentions if not cues.hedged(*_around(each))]
+    sure = [each for each in mentions if not cues.hedged(*each.around)]
     if any(each.file in sure and not each.inferred for each in case.found(find_citations)):
         return "the task cites its lines"
-    if any(_AS_IT_IS.match(_around(each)[1]) or _EXISTING.search(_around(each)[0]) for each in sure):
+    if any(_AS_IT_IS.match(each.around[1]) or _EXISTING.search(each.around[0]) for each in sure):
         return "the task speaks of what is in it already"
     if sign := _shown_as_a_part(case, path):
         return sign
-    if not sure or any(_MAKES.search(label) for each in mentions for label in _labels(each)[:1]):
+    if not sure or any(_MAKES.search(label) for each in mentions for label in each.labels[:1]):
         return None
-    made_first = mentions[0].stance.action and _MAKES.search(_around(mentions[0])[0])
+    made_first = mentions[0].stance.action and _MAKES.search(mentions[0].around[0])
     if not (is_test(path) or made_first) and any(map(_is_edited, sure)):
         return "the task describes an edit to it"
     if not (case.after.exists(path) or case.reading.shared) and any(map(_is_used, sure)):
@@ -109,12 +109,12 @@ def _shown_as_a_part(case: Case, path: str) -> str | None:
 
 
 def _is_used(mention: Mention) -> bool:
-    before = cues.unnumbered(_around(mention)[0])
+    before = cues.unnumbered(mention.around[0])
     return bool(_USES.match(before)) and not _MAKES.search(before) and "test:" not in before
 
 
 def _is_edited(mention: Mention) -> bool:
-    before, after = _around(mention)
+    before, after = mention.around
     text = f"{cues.unnumbered(before)} ¤ {after}"
     if "tests for" in before or "creat" in mention.sentence.block.text.lower():
         return False
@@ -128,7 +128,7 @@ def _among_real(case: Case, mention: Mention) -> bool:
         return False  # a new test is often named in passing, and a table may list the ones that are gone
     files = [each for each in files_in(case.reading.mentions) if each.path != mention.path and "/" in each.path]
     beside = [each for each in files if each.sentence is mention.sentence]
-    if not beside and block.box is None and len(_around(mention)[0]) < 40:
+    if not beside and block.box is None and len(mention.around[0]) < 40:
         place = (block.shape, block.leads, block.headings)
         beside = [each for each in files if ((its := each.sentence.block).shape, its.leads, its.headings) == place]
     return sum(case.before.is_file(each.path) for each in beside) * 2 > len(beside)
@@ -140,11 +140,3 @@ def _only_one_missing(case: Case, path: str) -> bool:
     made = {each.path for each in case.reading.changes if each.action is Action.CREATE}
     others = {each for each in others - made - {path} if is_source(each) and not is_test(each)}
     return bool(others) and all(map(case.before.is_file, others))
-
-
-def _around(mention: Mention) -> tuple[str, str]:
-    return cues.around(mention.sentence, mention.token.start, mention.token.end)
-
-
-def _labels(mention: Mention) -> list[str]:
-    return cues.labels_over(mention.sentence.block)

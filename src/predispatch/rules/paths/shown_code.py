@@ -11,6 +11,7 @@ from predispatch.core.change import Action, Role, Snippet
 from predispatch.core.patterns import lazy
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
+from predispatch.rules.names.lines import block_end
 from predispatch.rules.paths.mentioned import earlier_changes
 
 _NEAR = 20  # lines
@@ -71,7 +72,7 @@ def stretch_of(case: Case, path: str, snippet: Snippet, lead: str) -> Stretch | 
     if not at:
         return None
     if _DEFINITION.match(code[0]) and code[0] in once:
-        return once[code[0]], max(at[-1], _end_of_block(case.before.lines(path), once[code[0]]))
+        return once[code[0]], max(at[-1], block_end(case.before.lines(path), once[code[0]]))
     together = at[-1] - at[0] <= 2 * len(lines) + _NEAR
     enough = len(at) * 2 >= len(code) and (snippet.role is Role.OLD or len(at) > 2)
     return (at[0], at[-1]) if together and enough else None
@@ -121,11 +122,3 @@ def _lines_found_once(case: Case, path: str) -> dict[str, int]:
         return {line: number for number, line in enumerate(lines, 1) if counts[line] == 1}
 
     return case.tree.memo(("lines found once", case.before.origin(path)), index)
-
-
-def _end_of_block(lines: list[str], first: int) -> int:
-    depth = len(lines[first - 1]) - len(lines[first - 1].lstrip())
-    for number, line in enumerate(lines[first:], first):
-        if (text := line.lstrip()) and len(line) - len(text) <= depth and text[0] not in ")]}":
-            return number
-    return len(lines)

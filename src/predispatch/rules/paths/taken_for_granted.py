@@ -72,7 +72,7 @@ def sign_of(case: Case, mentions: list[Mention]) -> str | None:
 
 def told_as_it_is(case: Case, mentions: list[Mention]) -> str | None:
     """The signs that hold even in a preamble, which also speaks of the files that the plan will make."""
-    sure = [each for each in mentions if is_source(each.path) and not cues.hedged(*_around(each))]
+    sure = [each for each in mentions if is_source(each.path) and not cues.hedged(*each.around)]
     if any(each.token.lines for each in sure):
         return "the plan cites its lines"
     if any(map(_is_described, sure)):
@@ -81,7 +81,7 @@ def told_as_it_is(case: Case, mentions: list[Mention]) -> str | None:
 
 
 def _is_described(mention: Mention) -> bool:
-    before, after = _around(mention)
+    before, after = mention.around
     if _AS_IT_IS.search(before) or (before == "from" and after.startswith((":", "("))):
         return True
     block = mention.sentence.block
@@ -93,7 +93,7 @@ def _is_described(mention: Mention) -> bool:
 def may_be_new(case: Case, mentions: list[Mention]) -> bool:
     """Whether any line of the plan that has the file's name speaks of making one, or doubts it."""
     name = posixpath.basename(mentions[0].path)
-    if any(cues.hedged(*_around(each)) or any(map(_NEW.search, _labels(each))) for each in mentions):
+    if any(cues.hedged(*each.around) or any(map(_NEW.search, each.labels)) for each in mentions):
         return True
     lines = (line for line in case.reading.bearings.text.split("\n") if name in line)
     return any(_NEW.search(line[max(line.find(name) - 160, 0) :][:260].replace(name, "")) for line in lines)
@@ -101,7 +101,7 @@ def may_be_new(case: Case, mentions: list[Mention]) -> bool:
 
 def _signs(case: Case, mention: Mention, written: bool) -> Iterator[str]:
     path = mention.path
-    before, after = _around(mention)
+    before, after = mention.around
     words = cues.unnumbered(before)
     opens = mention.stance.listed or (mention.sentence.first and not words)
     if _ITS_EXISTING.match(after):
@@ -127,7 +127,7 @@ def _joins(mention: Mention, words: str) -> bool:
 
 
 def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
-    block, labels = mention.sentence.block, _labels(mention)
+    block, labels = mention.sentence.block, mention.labels or [""]
     others = [
         each
         for each in files_in(case.reading.mentions)
@@ -137,21 +137,21 @@ def _signs_in_list(case: Case, mention: Mention, opens: bool) -> Iterator[str]:
     ]
     there = sum(case.before.is_file(each.path) for each in others)
     # "`test_gaps.py` - tests for gaps" describes a whole file.
-    if opens and any(map(_CHANGED.fullmatch, labels)) and not (is_test(mention.path) and _around(mention)[1]):
-        if any(each.stance.intent is Intent.CREATED or _MARKED_NEW.match(_around(each)[1]) for each in others):
+    if opens and any(map(_CHANGED.fullmatch, labels)) and not (is_test(mention.path) and mention.around[1]):
+        if any(each.stance.intent is Intent.CREATED or _MARKED_NEW.match(each.around[1]) for each in others):
             yield "it is listed as changed, and the list marks the files that are new"
         elif there * 2 >= len(others) > 0:
             yield "it is listed as changed, among files that exist"
     in_table = block.shape is Shape.ROW and is_source(mention.path) and not is_test(mention.path)
-    if in_table and _ADDS_A_PART.match(_around(mention)[1]) and there * 2 > len(others):
+    if in_table and _ADDS_A_PART.match(mention.around[1]) and there * 2 > len(others):
         yield "its row adds to it, among files that exist"
-    if not is_source(mention.path) or "/" not in mention.path or _MAKES.search(_around(mention)[0]):
+    if not is_source(mention.path) or "/" not in mention.path or _MAKES.search(mention.around[0]):
         return
     if not mention.stance.action and there and any(map(_READING.search, labels)):
         yield "it is listed to be read, among files that exist"
     titles = [cues.unnumbered(each) for each in labels]
     title = titles[-1] if titles[0].startswith("file") else titles[0]
-    bare = opens and not mention.stance.listed and not _MAKES.search(_around(mention)[1])
+    bare = opens and not mention.stance.listed and not _MAKES.search(mention.around[1])
     if bare and not is_test(mention.path) and _EDITING_TITLE.match(title):
         yield "it is listed under a heading that orders an edit"
 
@@ -171,11 +171,3 @@ def _lost_package(case: Case, path: str) -> str | None:
 
 def _is_first_missing(case: Case, folder: str) -> bool:
     return "/" in folder and not case.before.exists(folder) and case.tree.is_folder(posixpath.dirname(folder))
-
-
-def _around(mention: Mention) -> tuple[str, str]:
-    return cues.around(mention.sentence, mention.token.start, mention.token.end)
-
-
-def _labels(mention: Mention) -> list[str]:
-    return cues.labels_over(mention.sentence.block) or [""]

@@ -18,11 +18,11 @@ from predispatch.ground.toolchain.command_lines import CommandLine, command_line
 from predispatch.ground.toolchain.documents import Entry
 from predispatch.ground.toolchain.programs import programs
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.toolchain.long_options import OPTION, long_options
 from predispatch.rules.toolchain.plan_text import afterwards, before_and_own
 
 _CALL = lazy(r"[ \t]*+(?:\$ )?(?:(?:uv|poetry) run )?(?:\./[\w/]*/|\./)?([\w-]++) ([a-z-][^|&;#<>\"'`$(\[]*+)")
 _WORD = lazy(r"[a-z][a-z-]++")
-_OPTION = lazy(r"--[a-z][a-z\d-]++")
 _GIVEN_FREE = ("help", "completion", "--help", "--version", "--install-completion", "--show-completion")
 _ADDS = lazy(
     r"\b(?:add\w*|new|implement\w*|creat\w+|introduc\w+|propos\w+|future|renam\w+|remov\w+|invalid|unknown|provides?"
@@ -86,10 +86,8 @@ def _fault(reads: CommandLine, given: list[str]) -> tuple[str, list[str], Entry,
     paths = {each.path for word in words for each in reads.commands[word]}
     if not under or any(map(reads.is_open, paths)):
         return None
-    names = (each.partition("=")[0] for each in takewhile(lambda each: each != "--", given))
-    options = (each for each in names if _OPTION.fullmatch(each) and each not in _GIVEN_FREE)
-    refused = next((each for each in options if not reads.takes(each, paths)), None)
-    takes = [each for path in sorted(paths) for each in _OPTION.findall(reads.texts[path])]
+    refused = next((each for each in long_options(given, _GIVEN_FREE) if not reads.takes(each, paths)), None)
+    takes = [each for path in sorted(paths) for each in OPTION.findall(reads.texts[path])]
     return (refused, under, reads.commands[under[-1]][-1], takes) if refused else None
 
 

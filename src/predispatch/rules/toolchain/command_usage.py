@@ -1,8 +1,7 @@
 """A script of the repository is given only the options that it has."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 
 from predispatch.claims.commands.operands import Use, operands_of
 from predispatch.claims.commands.places import find_operand
@@ -15,14 +14,14 @@ from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, violated
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.toolchain.long_options import long_options
 from predispatch.rules.toolchain.plan_text import afterwards, before_and_own, speaking_of, text_of
 from predispatch.rules.toolchain.sites import Site, rule_on
 
-_OPTION = lazy(r"--[a-z][a-z\d-]++")
-_DECLARED = lazy(r"""(?:["']|^\s*+|\|)(--[a-z][a-z\d-]++)(?=["')|=])""", re.M)
+_DECLARED = lazy(r"""(?:["']|^[ \t]*+|\|)(--[a-z][a-z\d-]++)(?=["')|=])""", re.M)
 # A script that hands its arguments on, or gets options from elsewhere, does not show all that it takes.
 _OPEN = lazy(r"parse_known_args|parents ?=|REMAINDER|\$\{?[@*]|\((?:\w+, ?)?\w*parser[,)]|\*\) *+\n? *+\w+\+?=")
-_FREE = ("--help", "--version")  # an option parser adds these
+_FREE = ("--help", "--version")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -37,15 +36,10 @@ def _judge(site: Site) -> Iterator[Ruling]:
         yield from _of_script(site, call.folder.path)
 
 
-def _options(given: Sequence[str]) -> list[str]:
-    names = (each.partition("=")[0] for each in takewhile(lambda each: each != "--", given))
-    return [each for each in names if _OPTION.fullmatch(each) and each not in _FREE]
-
-
 def _of_script(site: Site, folder: str) -> Iterator[Ruling]:
     case, given = site.case, site.call.words
     script = next((each for each in operands_of(site.call) if each.use is Use.RUN and each.path in given), None)
-    options = _options(given[given.index(script.path) + 1 :]) if script else []
+    options = long_options(given[given.index(script.path) + 1 :], _FREE) if script else []
     path = find_operand(case.after, case.reading.bearings, folder, script) if script and options else None
     if path is None or case.after.changes(path):
         return
