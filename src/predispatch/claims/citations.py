@@ -24,6 +24,7 @@ _OPENING_COMMENT = lazy(r"(?:[ \t]*+(?:#|//) [^\n]{0,200}+\n){1,2}")
 _FILE_NAME = lazy(r"[\w.-]{1,200}+")
 _BARE = lazy(rf":{RANGES}")
 _OF_ANOTHER = lazy(r"(?:[A-Z]{4}|\b(?:spec|plan|doc|design|output|log))\W{1,3}[Ll]ines? ")
+_OF_SOMETHING = lazy(r" of\s(?!(?:it|(?:that|this|the(?: same)?) file)\b)")
 _OF_FILE = lazy(r"\)? (?:of|in) (?:the )?")
 
 
@@ -57,7 +58,7 @@ def find_citations(reading: Reading) -> Iterator[Citation]:
         for match in _IN_WORDS.finditer(sentence.masked):
             file = _file_of(match, named)
             if meant := file or (None if named else _over(reading, sentence) or recent or only):
-                inferred = file is None or _is_only_run(file)
+                inferred = file is None or _is_only_run(file) or _is_apart(file, match)
                 yield Citation(sentence, match.start(), match.end(), meant, parse_ranges(match[1]), inferred)
         if named:
             in_list = named[0].stance.listed and (
@@ -105,6 +106,12 @@ def _over(reading: Reading, sentence: Sentence) -> Mention | None:
 def _is_only_run(file: Mention) -> bool:
     """In "CI does that via `check.sh` (line 61)", the line may be where the script is run."""
     return file.sentence.masked[: file.token.start].endswith(_RUNS)
+
+
+def _is_apart(file: Mention, match: re.Match[str]) -> bool:
+    """Whether the lines come in a later clause than the file, or are said to be of something else."""
+    between = match.string[file.token.end : match.start()]
+    return bool(between) and (";" in between or _OF_SOMETHING.match(match.string, match.end()) is not None)
 
 
 def _file_of(match: re.Match[str], named: list[Mention]) -> Mention | None:

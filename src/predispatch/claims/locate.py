@@ -1,11 +1,15 @@
 """The one place that decides which path in the tree a packet means."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from predispatch.claims.bearings import Bearings
 from predispatch.claims.file_names import has_file_name
+from predispatch.core.errors import OutOfReach
+from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
 from predispatch.ground.toolchain.project import project_names
 from predispatch.ground.tree import Kind, parents
@@ -13,6 +17,7 @@ from predispatch.ground.view import Ground
 from predispatch.packet.native import SUPPLIED
 
 MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Package.swift", "pom.xml")
+_FUNCTION = lazy(r"_?[a-z][a-z\d]*+[A-Z_]\w++")
 
 
 @frozen
@@ -43,7 +48,11 @@ def locate(ground: Ground, text: str, bearings: Bearings, near: Iterable[str] = 
         return found
     if not new and (matches := _by_suffix(ground, path.lstrip("./") if path.startswith("../") else path, bearings)):
         return Place(matches[0], ground.kind(matches[0]), tuple(matches[1:]))
-    if "/" in path and not new and (full := _abbreviated(ground, path) or _module(ground, path)):
+    if (
+        "/" in path
+        and not new
+        and (full := _abbreviated(ground, path) or _module(ground, path) or _defining(ground, path))
+    ):
         return Place(full, Kind.FILE)
     if "/" not in path and not new and (sibling := _numbered_sibling(ground, folder, path)):
         return Place(sibling, Kind.FILE)
@@ -72,6 +81,18 @@ def _module(ground: Ground, path: str) -> str | None:
     """An import leaves out the extension."""
     files = () if has_file_name(path) else (f"{path}.{suffix}" for suffix in ("py", "ts", "tsx", "js", "jsx", "rs"))
     return next(filter(ground.is_file, files), None)
+
+
+def _defining(ground: Ground, path: str) -> str | None:
+    """Prose joins a function and its file, as in "follow roundHeight/units.ts"."""
+    name, _, file = path.partition("/")
+    if "/" in file or not _FUNCTION.fullmatch(name) or ground.named(name):
+        return None
+    for each in ground.named(file)[:5]:
+        with suppress(OutOfReach):
+            if re.search(rf"\b(?:def|fn|func|function|const) {name}\b", ground.text(each)):
+                return each
+    return None
 
 
 def _numbered_sibling(ground: Ground, folder: str, name: str) -> str | None:

@@ -70,8 +70,8 @@ def _inline(sentence: Sentence, path: str, path_at: int) -> Iterator[QuoteClaim]
             "success_criteria",
             "verification",
         } & {*sentence.block.tags}
-        # A lone name is for the rules on names, which know about scope.
-        is_text = span in quoted or not re.fullmatch(r"[\w.]+(?:\(\))?", span.text)
+        # A lone name is for the rules on names, which know about scope. Swift writes one as `tide(at:for:)`.
+        is_text = span in quoted or not re.fullmatch(r"[\w.]+(?:\((?:\w+:)*|\((?:\.\.\.|…))?\)?", span.text)
         if (
             span.start != path_at
             and is_text

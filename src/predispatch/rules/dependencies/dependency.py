@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predispatch.claims.commands.kinds import DependencyClaim
+from predispatch.claims.commands.steps import find_steps
 from predispatch.claims.dependencies import find_dependencies, find_tools
 from predispatch.claims.passing_code import passing_code
-from predispatch.core.ruling import Ruling, Status, held, unverifiable, violated
+from predispatch.core.claim import Claim
+from predispatch.core.patterns import lazy
+from predispatch.core.ruling import Excerpt, Ruling, Status, held, unverifiable, violated
 from predispatch.ground.toolchain import node
 from predispatch.packet import whole
 from predispatch.resolve.values import Foreign
@@ -29,6 +32,8 @@ from predispatch.rules.toolchain.plan_text import afterwards, who_adds
 from predispatch.rules.toolchain.sites import rule_on
 from predispatch.syntax.expressions import Import
 from predispatch.syntax.languages import language_of
+
+_BUILDS = lazy(r"\bcargo (?:build|check|test|clippy)\b")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -101,7 +106,7 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str, nam
     if settled := declarations.planned(case, claim, system, package, own) or declarations.unknown(
         case, claim, system, own
     ):
-        return settled
+        return _too_late(site, settled, package) or settled
     reason = f"`{own[0]}` does not declare `{package}`"
     if site.unit.facts.guarded(imported.line):
         return unverifiable(claim, f"{reason}, but the code allows for that.")
@@ -127,6 +132,23 @@ def _imported(site: Site, system: Ecosystem, imported: Import, package: str, nam
         fix=f"Add a step that declares it in `{own[0]}`, or use what the project has.",
         blocking=blocking,
     )
+
+
+def _too_late(site: Site, planned: Ruling, package: str) -> Ruling | None:
+    """A later step of this task adds the crate, but a build must pass before that."""
+    case, added = site.case, planned.evidence[0] if planned.status is Status.HELD else None
+    if site.unit.facts.language != "rust" or not isinstance(added, Excerpt) or added.path != case.packet.source:
+        return None
+    if case.reading.shared or not case.before.is_file(site.unit.path or "") or is_guessed(site.snippet):
+        return None  # a new file is not compiled until a module declares it
+    between = (each for each in case.found(find_steps) if site.snippet.line < each.line < (added.line or 0))
+    builds = (each for each in between if each.purpose.verifies and not each.purpose.fails)
+    build = next((each for each in builds if _BUILDS.search(each.statement.text)), None)
+    if build is None:
+        return None
+    reason = f"`{package}` is not declared until line {added.line}, so the build at line {build.line} fails."
+    claim = Claim(subject=package, line=planned.line, quote=planned.quote)
+    return violated(claim, reason, added, fix="Declare it in the step that first uses it.", blocking=False)
 
 
 def _is_certain(site: Site, system: Ecosystem, package: str, own: list[str]) -> bool:

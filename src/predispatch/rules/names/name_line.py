@@ -23,6 +23,8 @@ from predispatch.rules.names.lines import declares
 from predispatch.rules.names.presumption import is_ticked
 from predispatch.rules.names.stated import about_the_tree, claim_of
 from predispatch.rules.names.stretches import EXACT, Stretch, closest, stretches_of
+from predispatch.rules.paths.elsewhere import cites_other_revision
+from predispatch.rules.paths.foreign import owner_of
 from predispatch.syntax.languages import language_of
 
 _SLIP = 10  # still on the worker's screen
@@ -89,7 +91,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     others = _others_with(case, named, citation)
     there = (closest(each, citation.lines, Anchor.ANY)[0] <= 2 * _SLIP for each in others)
     unsure = bool(others) or (citation.inferred and not defined)
-    if citation.file.place.others or (unsure and (off <= 2 * _SLIP or any(there))):
+    if citation.file.place.others or owner_of(case, citation.file) or (unsure and (off <= 2 * _SLIP or any(there))):
         return unverifiable(claim, f"{reason} Another file may be meant.", evidence)
     if not defined and not named.where.said and not called and not case.packet.native:
         return unverifiable(claim, f"{reason} The line may be where it is to go.", evidence)
@@ -104,7 +106,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         fix=f"Cite `{citation.file.token.text}:{right}`.",
         edits=_edits(claim, named, citation, right),
         blocking=off > _SLIP * (1 + rough)
-        and not (unsure or ground.changes(path))
+        and not (unsure or ground.changes(path) or cites_other_revision(case))
         and (case.packet.native or not is_ticked(named))
         and bool(defined or called or case.packet.native),
     )

@@ -15,7 +15,13 @@ from predispatch.core.text import counted
 from predispatch.ground.evidence import cite
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.astray import Astray, astray
-from predispatch.rules.paths.elsewhere import cites_other_code, other_repository, works_on_uncommitted
+from predispatch.rules.paths.elsewhere import (
+    cites_other_code,
+    cites_other_revision,
+    other_repository,
+    works_on_uncommitted,
+)
+from predispatch.rules.paths.foreign import owner_of
 from predispatch.rules.paths.mentioned import earlier_changes
 from predispatch.rules.paths.shown_code import far_from_citation, is_far, stretch_of
 
@@ -48,7 +54,7 @@ def _in_comment(case: Case, claim: CitationClaim, path: str, snippet: Snippet) -
 
 
 def _astray(case: Case, citation: Citation) -> Ruling | None:
-    if not (found := astray(case, citation)) or works_on_uncommitted(case):
+    if not (found := astray(case, citation)) or works_on_uncommitted(case) or owner_of(case, citation.file):
         return None
     claim = _claim(citation)
     if found.path != citation.file.path:
@@ -72,9 +78,9 @@ def _elsewhere(case: Case, claim: CitationClaim, found: Astray) -> Ruling:
 def _may_mean_another(case: Case, citation: Citation) -> bool:
     file = citation.file
     short = file.path != file.token.text or "/" not in file.path
-    return bool(
-        citation.inferred or file.place.others or (short and (other_repository(case) or cites_other_code(case)))
-    )
+    if citation.inferred or file.place.others:
+        return True
+    return short and bool(other_repository(case) or cites_other_code(case) or owner_of(case, file))
 
 
 def _claim(citation: Citation) -> CitationClaim:
@@ -110,7 +116,7 @@ def _rule(case: Case, claim: CitationClaim, path: str, citation: Citation | None
         f"not exist.",
         cite(case.before, path, length),
         fix="Cite the lines as they are now, or name what stands there.",
-        blocking=claim.first > length + _SLIP and not works_on_uncommitted(case),
+        blocking=claim.first > length + _SLIP and not cites_other_revision(case),
     )
 
 

@@ -8,6 +8,12 @@ from predispatch.ground.toolchain.project import project_names
 from predispatch.rules.case import Case
 
 _UNCOMMITTED = lazy(r"\b(?:on top of|builds? on|starts? from|against) (?:\w+ ){0,2}uncommitted\b")
+_OTHER_REVISION = lazy(
+    r"(?:\bfile:line|\bline (?:numbers|references|refs|anchors)|\bcitations)[^.;\n]{0,40}?"
+    r"\b(?:on|at|as of|against|from|to) (?:the )?(?:(?:branch|commit|tag) `?(?!main\b|master\b)[\w/.-]*[\d/-]"
+    r"|`?(?=[a-f]{0,12}\d)[\da-f]{7,40}\b|`(?!origin/ma)\w{1,40}+[/-][\w/-]{1,80}+`)",
+    re.I,
+)
 
 
 def other_repository(case: Case) -> str | None:
@@ -27,8 +33,17 @@ def cites_other_code(case: Case) -> bool:
     return not case.packet.native and (bearings.spans_repositories or len(list(islice(unknown, 3))) == 3)
 
 
+def cites_other_revision(case: Case) -> bool:
+    """Whether its line numbers are said to be those of a branch, a commit or its author's work tree."""
+    return not case.packet.native and case.once(_says_other_revision)
+
+
+def _says_other_revision(case: Case) -> bool:
+    return works_on_uncommitted(case) or _OTHER_REVISION.search(case.packet.text) is not None
+
+
 def works_on_uncommitted(case: Case) -> bool:
-    """Then its line numbers are those of its author's work tree."""
+    """Then the lines that it cites are in no commit."""
     return not case.packet.native and _UNCOMMITTED.search(case.packet.text) is not None
 
 

@@ -1,17 +1,19 @@
 """The ruling on a presumed path that is not there: why not, and what to write instead."""
 
-from collections.abc import Iterable
+import posixpath
+from collections.abc import Iterable, Iterator
 
 from predispatch.claims.file_names import is_test
 from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Change
 from predispatch.core.claim import Claim
-from predispatch.core.ruling import Ruling, unverifiable, violated
+from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
 from predispatch.rules.paths.doubts import doubt_about
+from predispatch.rules.paths.foreign import not_ours
 from predispatch.rules.paths.harm import may_do_no_harm
 from predispatch.rules.paths.likely import from_history, likely_path
 from predispatch.rules.paths.mentioned import earlier_changes, promise, respelled, who
@@ -36,12 +38,19 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         )
     if doubt := doubt_about(case, path, claim.subject):
         return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
+    if not case.packet.native and case.packet.source.startswith(f"{path}/"):
+        return unverifiable(claim, f"`{path}` is not in the tree, but it comes with the plan.")
+    if sectioned := _maker(_earlier_sections(case, path), path):
+        reason = f"`{path}` is not there yet, but an earlier section of the plan makes it."
+        return held(claim, reason, promise(sectioned))
     if announced := _maker(case.neighbours.shared(), path):
         reason = f"`{path}` does not exist. The plan calls it new, but no task before this one creates it."
         return violated(
             claim, reason, promise(announced), fix="Say in this task that it creates the file.", blocking=False
         )
     likely = likely_path(case.before, path)
+    if (doubt := not_ours(case, mentions)) and not from_history(case.before, path):
+        return unverifiable(claim, f"`{claim.subject}` is not in the tree, but {doubt}.")
     if not firm and not ("/" in path and ((likely and likely.clear) or _gets_a_part(case, path))):
         return unverifiable(claim, f"`{path}` is not in the tree, but it may not be a file of this repository.")
     # A bare name that is only cited, and is like no file here, may be a library's.
@@ -88,6 +97,18 @@ def _after_earlier_work(
     return violated(
         claim, reason, absence(path), promise(change), fix="Name the file that it really made.", blocking=needed
     )
+
+
+def _earlier_sections(case: Case, path: str) -> Iterator[Reading]:
+    """The notes that name a file and belong only to groups of tasks that come before this one."""
+    seen = set() if case.reading.shared else {id(each) for each in case.packet.context}
+    name = posixpath.basename(path)
+    first = min((each.line for each in case.reading.blocks), default=0)
+    for reading in (each for each in case.neighbours.earlier() if each.packet.source == case.packet.source):
+        for passage in (each for each in reading.packet.context if id(each) not in seen):
+            seen.add(id(passage))
+            if any(name in block.text and block.line < first for block in passage):
+                yield Reading(reading.packet, passage, case.tree, reading.bearings)
 
 
 def _uses(mentions: list[Mention]) -> bool:

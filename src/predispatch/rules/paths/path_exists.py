@@ -12,6 +12,7 @@ from predispatch.ground.tree import Kind
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.paths.at_root import not_at_root
 from predispatch.rules.paths.elsewhere import other_repository
+from predispatch.rules.paths.foreign import not_ours
 from predispatch.rules.paths.in_comments import signs_in_comments
 from predispatch.rules.paths.likely import from_history, laid_out_otherwise, likely_path, misplaced, one_folder_off
 from predispatch.rules.paths.lookalike import changes_there, meant_for_another
@@ -129,7 +130,9 @@ def _one_folder_off(case: Case, mentions: list[Mention]) -> str | None:
 
 def _taken_for_granted(case: Case, mentions: list[Mention]) -> Ruling | None:
     sign = sign_of(case, mentions) or meant_for_another(case, mentions)
-    return _warning(case, claim_of(mentions[0]), mentions[0].path, sign) if sign else None
+    if not sign or not_ours(case, mentions):
+        return None
+    return _warning(case, claim_of(mentions[0]), mentions[0].path, sign)
 
 
 def _warning(case: Case, claim: PathClaim, path: str, sign: str) -> Ruling | None:

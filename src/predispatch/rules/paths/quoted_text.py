@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from predispatch.claims.file_names import extension
 from predispatch.claims.kinds import QuoteClaim
 from predispatch.claims.quotes import find_quotes
 from predispatch.core.change import Action, Role
@@ -21,6 +22,8 @@ _ELISION = lazy(r"\.\.\.|…")
 _COMMENT = lazy(r"(?:^|\s)(?:#|//|/\*|<!--)(?:\s.*|$)")
 # What formatters and people change as they copy: spacing, the kind of quote, and trailing punctuation.
 _LAYOUT = str.maketrans("'`“”’", '"""""', " \t\n,;\\")
+_MARKUP = str.maketrans("", "", '"*_')  # a sentence is often quoted as it is rendered
+_PROSE = ("md", "mdx", "mdc", "markdown", "rst", "adoc", "txt")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -55,9 +58,12 @@ def _rule(case: Case, claim: QuoteClaim) -> Ruling | None:
     lines = case.before.lines(path)
     whole = case.before.base.memo(("squeezed", case.before.origin(path)), lambda: _squeezed(case.before.text(path)))
     absent = [piece for piece in pieces if _squeezed(piece) not in whole]
+    if absent and not claim.declared and extension(path) in _PROSE:
+        unmarked = whole.translate(_MARKUP)
+        absent = [piece for piece in absent if _squeezed(piece).translate(_MARKUP) not in unmarked]
     if not absent:
-        start = _squeezed(max(pieces[:3], key=len).partition("\n")[0])
-        line = next((number for number, text in enumerate(lines, 1) if start in _squeezed(text)), 1)
+        start = _squeezed(max(pieces[:3], key=len).partition("\n")[0]).translate(_MARKUP)
+        line = next((at for at, text in enumerate(lines, 1) if start in _squeezed(text).translate(_MARKUP)), 1)
         return held(claim, f"`{path}` has the quoted text.", cite(case.before, path, line))
     if earlier_changes(case, path, but=Action.MOVE) or _written_above(case, claim, absent):
         return unverifiable(claim, f"`{path}` lacks the quoted text now, but an earlier step changes the file.")

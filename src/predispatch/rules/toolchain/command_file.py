@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from predispatch.claims import cues
 from predispatch.claims.commands.operands import Operand, Use, operands_of
 from predispatch.claims.commands.places import find_operand, start_of
 from predispatch.claims.commands.steps import find_steps
-from predispatch.claims.file_names import is_source, is_test
+from predispatch.claims.file_names import is_source, is_test, language_family
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
@@ -17,6 +18,7 @@ from predispatch.ground.evidence import absence, presence
 from predispatch.ground.toolchain.documents import join
 from predispatch.ground.toolchain.locks import is_lock, lock_in_place_of
 from predispatch.rules.case import Case, Rule
+from predispatch.rules.names.lines import is_comment
 from predispatch.rules.paths.likely import likely_path
 from predispatch.rules.paths.mentioned import out_of_reach, promise
 from predispatch.rules.paths.missing import missing
@@ -26,6 +28,7 @@ from predispatch.rules.toolchain.sites import Site, rule_on
 _WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
 _TEST_FIRST = lazy(r"\b(?:write|add) (?:the |an? )?failing ")
 _WRITES_TEST = lazy(r"\b(?:write|add|create|implement)\b[^\n.]{0,60}?\b(?:tests?|specs?)\b|\b(?:tdd|red|failing)\b")
+_RENAMES = lazy(r"(?:rename|move)\b(?![^:]{0,200}\b(?:in|from)$)")
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
 
@@ -137,6 +140,10 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
         return f"the plan lays out `{folder}/`, which is still to be made"
     if _WRITES.search(site.step.purpose.note):
         return "the comment above the command speaks of writing something"
+    if is_test(path) and any(_heads_code(each, name) for each in readings):
+        return "a comment names it over code that the plan shows"
+    if is_test(path) and not case.packet.native and (old := _renamed_test(case, path)):
+        return f"the plan may rename `{old}` to it"
     if operand.use is Use.INSPECT and not is_source(path):
         earlier = (each for each in case.found(find_steps) if each.line < site.step.line)
         if any(name in each.statement.text for each in earlier) or not case.after.is_folder(posixpath.dirname(path)):
@@ -149,6 +156,23 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     if is_test(path) and any(_may_write_test(each, name) for each in readings):
         return "a task that runs it writes a failing test without naming its file"
     return None
+
+
+def _heads_code(reading: Reading, name: str) -> bool:
+    code = (each for each in reading.snippets if each.role is Role.NEW and language_family(each.language) != "shell")
+    return any(name in line and is_comment(line) for each in code for line in each.text.split("\n", 4)[:4])
+
+
+def _renamed_test(case: Case, path: str) -> str | None:
+    """A test follows the file that it is named for, and a plan may rename one without giving its new name."""
+    readings, (folder, name) = before_and_own(case), posixpath.split(path)
+    for move in (each for reading in readings for each in reading.changes if each.origin):
+        old, new = (posixpath.basename(each).partition(".")[0] for each in (move.origin or "", move.path))
+        if new and old != new and case.tree.is_file(former := join(folder, name.replace(new, old, 1))):
+            return former
+    likely = likely_path(case.before, path)
+    said = (each for reading in readings for each in reading.mentions if likely and each.path == likely.path)
+    return next((each.path for each in said if _RENAMES.match(cues.unnumbered(each.around[0]))), None)
 
 
 def _awaits_test(site: Site, path: str) -> bool:

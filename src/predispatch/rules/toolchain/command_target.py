@@ -14,6 +14,7 @@ from predispatch.core.near import nearest
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence, cite
+from predispatch.ground.toolchain import node
 from predispatch.ground.toolchain.documents import Entry, Listing, join
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.order import needs_first
@@ -54,6 +55,8 @@ def _judge(site: Site, target: Target) -> Ruling | None:
         return None  # the package is what is wrong, and has its own ruling
     listings = [_listing(site.case, catalogue, path) for path in homes]
     if entry := next(filter(None, (_entry(each, target) for each in listings)), None):
+        if target.sort == "workspace" and (misnamed := _named_by_folder(site, claim, target.name, entry)):
+            return misnamed
         reason = f"`{entry.path}` has the {catalogue.noun} `{target.name}`."
         return held(claim, reason, cite(site.case.after, entry.path, entry.line))
     homes += (path for each in listings for path in each.sources)
@@ -63,6 +66,24 @@ def _judge(site: Site, target: Target) -> Ruling | None:
     if doubt := _doubt(site, catalogue, target, listings, homes):
         return unverifiable(claim, f"The {catalogue.noun} `{target.name}` was not found, but {doubt}.")
     return _elsewhere(site, claim, catalogue, target, homes) or _missing(site, claim, catalogue, target, listings)
+
+
+def _named_by_folder(site: Site, claim: Claim, written: str, entry: Entry) -> Ruling | None:
+    """Only npm takes a package's folder for its name."""
+    ground, program = site.case.after, site.call.program
+    if program not in ("pnpm", "yarn") or ground.changes(entry.path):
+        return None
+    names = node.packages(ground)
+    name = next((each for each, path in names.items() if path == entry.path), None)
+    if name is None or any(written in (each, each.rpartition("/")[2]) for each in names):
+        return None
+    return violated(
+        claim,
+        f"{program} picks a package by its name, and the one in `{written}/` is called `{name}`.",
+        cite(ground, entry.path, entry.line),
+        fix=f"Write `{name}`.",
+        blocking=False,
+    )
 
 
 def _subject(site: Site, target: Target) -> str:
@@ -137,13 +158,13 @@ def _elsewhere(site: Site, claim: Claim, catalogue: Catalogue, target: Target, h
     where, evidence = f"`{folder}/`" if folder else "the root", cite(case.after, entry.path, entry.line)
     if meant and not (placed or site.directed):
         return held(claim, f"The {catalogue.noun} `{target.name}` is in {where}, where the plan works.", evidence)
-    return violated(
-        claim,
-        f"The {catalogue.noun} `{target.name}` is in `{entry.path}`, which is not where this command looks.",
-        evidence,
-        fix=f"Run it in {where}.",
-        blocking=placed and not site.call.guarded,
-    )
+    reason = f"The {catalogue.noun} `{target.name}` is in `{entry.path}`, which is not where this command looks."
+    fix = f"Run it in {where}."
+    if entry.path in homes and ":" in target.name:  # another Taskfile includes this one, under a namespace
+        own = target.name.partition(":")[2]
+        reason = f"`{entry.path}` calls the {catalogue.noun} `{own}`. It is `{target.name}` only in {where}."
+        fix = f"Write `{own}`, or run it in {where}."
+    return violated(claim, reason, evidence, fix=fix, blocking=placed and not site.call.guarded)
 
 
 def _missing(site: Site, claim: Claim, catalogue: Catalogue, target: Target, listings: list[Listing]) -> Ruling:
