@@ -125,7 +125,7 @@ def test_anything_that_can_be_looked_up_is(repo, text, subject):
 
 @pytest.mark.parametrize(
     "text",
-    ["Make it quicker and/or nicer, as on GitHub.", "It must meet TIDE-99 and PORT_KEY."],
+    ["Make it quicker and/or nicer, as on GitHub.", "It must meet TIDE-99 and PORT_KEY.", "```setting\nquicker\n```"],
 )
 def test_words_that_the_tree_cannot_answer_for_are_not_enough(repo, text):
     assert outcomes(ruled(repo, "work/note.md", text), "nothing-checked") == ["blocks"]

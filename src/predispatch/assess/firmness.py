@@ -8,7 +8,7 @@ from functools import cached_property
 from predispatch.assess.making import listed_to_write, makes_name
 from predispatch.assess.series import Series
 from predispatch.assess.sorts import Sort, is_order, sort_of
-from predispatch.claims.file_names import is_source
+from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.core.errors import InputError
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.ground.footprint import recording, unrecorded
@@ -60,7 +60,8 @@ class _Document:
     def supply(self, ruling: Ruling) -> Excerpt | None:
         """Where the document, or the tasks beside it, provide for what is missing."""
         if ruling.rule in _OF_FILES:
-            name = posixpath.basename(ruling.subject.rstrip("/"))
+            # A folder's last part is only a word.
+            name = posixpath.basename(ruling.subject) if has_file_name(ruling.subject) else ruling.subject
         elif ruling.rule in ("command-test", "member", "name-exists", "name-member"):
             name = re.split(r"::|[ .]", ruling.subject)[-1]
         else:

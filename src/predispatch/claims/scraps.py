@@ -10,6 +10,7 @@ from predispatch.core.records import frozen
 from predispatch.core.text import split_lines
 
 _MOST = 2000
+_COMMON = 4  # letters
 _ADDRESS = lazy(r"://\S++|</?[a-z_-]{1,40}+>")
 # In ASCII, so that a name ends where the letters of another script begin.
 _WORD = lazy(r"[\w./-]++", re.A)
@@ -43,7 +44,8 @@ def _in_line(line: str, number: int) -> Iterator[Scrap]:
         word, before = found[0].rstrip(".-"), text[: found.start()]
         if len(word.strip("./-_")) < 3 or not any(map(str.isalpha, word)):
             continue
-        quoted = before.count("`") % 2 == 1
+        # Any code has a `name` or a `text`, and the word after a fence is its language.
+        quoted = before.count("`") % 2 == 1 and len(word) > _COMMON and not before.endswith("```")
         plainly_path = has_file_name(word) or word.endswith("/")
         is_path = plainly_path or "/" in word
         if is_path or quoted or _CODE_LIKE.search(word):
