@@ -13,7 +13,11 @@ from predispatch.core.patterns import lazy
 from predispatch.syntax.languages import dialect_of
 
 _INLINE = lazy(r"""\bpython[\d.]* +-c +(?:"((?:[^"\\]|\\.)++)"|'([^']++)')""", re.S)
-_HEREDOC = lazy(r"""\bpython[\d.]* +(?:- +)?<<-? ?["']?(\w++)["']?[^\n]{0,500}+\n""")
+_HEREDOC = lazy(r"""\bpython[\d.]* +(?:- +)?<<-? ?(["'\\]?)(\w++)["']?[^\n]{0,500}+\n""")
+_EXPANSION = lazy(r"(?<!\\)\$(?:\{[^{}\n]{1,80}+\}|\([^()\n]{1,200}+\)|\w++)")
+# Names that start with two underscores are taken to be the runtime's, so nothing is ruled on this one.
+_EXPANDED = "__shell__"
+_SPLICED = lazy(rf"\.{_EXPANDED}|\b(?:import|from) [\w., ]{{0,200}}{_EXPANDED}")
 IMPORTS = (
     ("python", lazy(r"from [\w.]+ import \w[\w, ]*")),
     ("typescript", lazy(r"""import [\w{},* ]{1,500} from (["'])[^"']+\1;?""")),
@@ -41,15 +45,20 @@ def embedded(reading: Reading) -> Iterator[Snippet]:
 def _programs(text: str, source: str, line: int) -> Iterator[Snippet]:
     if "python" not in text:
         return
-    found = [(each.start(each.lastindex or 1), each[1] or each[2]) for each in _INLINE.finditer(text)]
-    found += [(each.end(), text[each.end() :].partition(f"\n{each[1]}")[0]) for each in _HEREDOC.finditer(text)]
-    for start, program in found:
+    found = [(each.start(each.lastindex or 1), each[1] or each[2], not each[1]) for each in _INLINE.finditer(text)]
+    found += [
+        (each.end(), text[each.end() :].partition(f"\n{each[2]}")[0], bool(each[1])) for each in _HEREDOC.finditer(text)
+    ]
+    for start, program, literal in found:
+        code = program if literal else _EXPANSION.sub(_EXPANDED, program)
+        if _SPLICED.search(code):
+            continue  # the shell gives the name of a module or a member
         # What comes after `||` or `!` may be meant to fail.
         if not re.search(
             r"^\s*!|\|\||2>",
             text[text.rfind("\n", 0, start) + 1 : start] + text[start + len(program) :].partition("\n")[0],
         ):
-            yield Snippet(program.replace('\\"', '"'), "python", source, line + text.count("\n", 0, start))
+            yield Snippet(code.replace('\\"', '"'), "python", source, line + text.count("\n", 0, start))
 
 
 def _import(sentence: Sentence, span: Span, source: str) -> Iterator[Snippet]:

@@ -26,6 +26,20 @@ _LISTED = {
     "go": words("iota"),
     "rust": words("Self DoubleEndedIterator ExactSizeIterator AsyncFn AsyncFnMut AsyncFnOnce IntoFuture size_of"),
 }
+# What a browser or Node gives under a name that a project may also give to a type of its own.
+_RUNTIME_TYPES = words(
+    "FormData File FileList FileReader Blob Event EventTarget EventSource EventListener CustomEvent MessageEvent "
+    "ErrorEvent CloseEvent ProgressEvent StorageEvent InputEvent KeyboardEvent MouseEvent PointerEvent DragEvent "
+    "TouchEvent FocusEvent SubmitEvent WebSocket Worker SharedWorker MessageChannel MessagePort BroadcastChannel "
+    "ReadableStream WritableStream TransformStream XMLHttpRequest RequestInit ResponseInit DataTransfer DataView "
+    "Image ImageData Audio AudioContext MediaStream MediaRecorder Notification Range Selection Option Element "
+    "DOMParser DOMException MutationObserver ResizeObserver IntersectionObserver ClipboardItem CryptoKey "
+    "SyntaxError AggregateError WeakRef"
+)
+
+
+def is_runtime_type(language: str, name: str) -> bool:
+    return language == "typescript" and name in _RUNTIME_TYPES
 
 
 def is_ambient(language: str, name: str) -> bool:

@@ -8,6 +8,7 @@ from predispatch.claims.file_names import is_test
 from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
+from predispatch.resolve.ambient import is_runtime_type
 from predispatch.resolve.find import files_with
 from predispatch.resolve.habits import SEVERAL_WORDS, by_use, files_named_for
 from predispatch.resolve.sources import mentions
@@ -129,7 +130,7 @@ def _is_generated(code: "Resolver", name: str) -> bool:
 def _in_context(code: "Resolver", unit: Unit, name: str, typed: bool) -> list[Value]:
     """The files that the plan names come first, since a name may mean something else far away."""
     language = unit.facts.language
-    if _is_generated(code, name):
+    if is_runtime_type(language, name) or _is_generated(code, name):
         return []
     paths = (*code.context, *files_named_for(code.ground, name, language))
     having = (each for each in dict.fromkeys(paths) if language_of(each) == language and each != unit.path)

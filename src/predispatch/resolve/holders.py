@@ -1,5 +1,6 @@
 """The type that a fragment goes in, when it shows members or uses `self` without showing their type."""
 
+import posixpath
 import re
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 
 _CONSTRUCTORS = ("__init__", "constructor", "new")
 _PLAIN_BASE = lazy(r"(?:Error|Exception|Enum)$")
+_GOES_IN = lazy(
+    r"\b(?:[Tt]o|[Ii]n|[Ii]nto|[Ii]nside) (?:the )?(?P<before>class )?`?(?P<name>[A-Z]\w++)`?(?P<after> class\b)?"
+)
 
 
 def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
@@ -27,6 +31,8 @@ def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
         return Unknown(f"`{method}` is not a method")
     holders = Sort.EXTENSION if unit.facts.language == "rust" else Sort.CLASS
     types = [(each, found) for each, found in definitions if found.sort is holders]
+    if other := _meant_for_another(code, unit, {found.name for _, found in definitions}):
+        return Unknown(f"this fragment is for `{other}`, which is not in `{unit.path}`")
     told = _told_holders(unit, method, [found for _, found in types])
     likely = told or [found for _, found in types if _has_behaviour(found)]
     value = either(
@@ -37,6 +43,17 @@ def enclosing(code: "Resolver", unit: Unit, method: str) -> Value:
     if not likely or (not told and _is_stranger(code, unit, value)):
         return Unknown("the class around this fragment is not shown")
     return value
+
+
+def _meant_for_another(code: "Resolver", unit: Unit, here: set[str]) -> str | None:
+    """The class that the words above a fragment put it in, if they name nothing of its supposed file."""
+    text = _text_about(unit)
+    if here & words_about(unit) or posixpath.basename(unit.path or "") in text:
+        return None
+    for each in _GOES_IN.finditer(text):
+        if each["before"] or each["after"] or any(f"class {each['name']} " in one.text for one in code.companions):
+            return each["name"]
+    return None
 
 
 def likely_holders(unit: Unit, member: str, types: list[Definition]) -> list[Definition]:
@@ -60,11 +77,15 @@ def _told_holders(unit: Unit, member: str, types: list[Definition]) -> list[Defi
 
 
 def words_about(unit: Unit) -> set[str]:
-    """The words of the line above a snippet, and of the comment that it opens with."""
+    return set(re.findall(r"\w+", _text_about(unit)))
+
+
+def _text_about(unit: Unit) -> str:
+    """The line above a snippet, and the comment that it opens with."""
     if unit.snippet is None:
-        return set()
+        return ""
     comment = "".join(re.findall(r"\A(?:\s*+(?:#|//)[^\n]*+)++", unit.snippet.text))
-    return set(re.findall(r"\w+", f"{unit.snippet.lead} {comment}"))
+    return f"{unit.snippet.lead} {comment}"
 
 
 def own_members(unit: Unit) -> set[str]:

@@ -33,6 +33,7 @@ class Signature:
     parameters: tuple[Parameter, ...]
     record: bool = False  # the parameters are the fields of a type
     open: bool = False  # there may be more parameters than these
+    drops: bool = False  # a name that it does not know is ignored, with no error
 
 
 class Language(ABC):

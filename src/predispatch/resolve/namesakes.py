@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from predispatch.resolve.ambient import is_runtime_type
 from predispatch.resolve.find import by_name, files_with, type_of
 from predispatch.resolve.habits import SEVERAL_WORDS
 from predispatch.resolve.values import UNKNOWN, Foreign, Found, Instance, Lookup, Missing, Symbol, Unit, Unknown, best
@@ -23,7 +24,7 @@ def by_namesakes(code: "Resolver", unit: Unit, member: Member) -> Lookup:
         return UNKNOWN
     written = _annotation(code, unit, member.owner) or member.owner
     title, itself = written.name, written is member.owner
-    if not title[:1].isupper() or title.isupper():
+    if not title[:1].isupper() or title.isupper() or is_runtime_type(unit.facts.language, title):
         return UNKNOWN
     if not isinstance(code.lookup(unit, written, typed=True), Unknown):
         return UNKNOWN

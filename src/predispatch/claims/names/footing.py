@@ -27,7 +27,7 @@ _OBJECT = lazy(
 )
 _TURN = lazy(
     r"\b(?:for|in|into|to|from|of|on|by|via|using|when|if|that|which|before|after|so|verify\w*|proving|assert\w*"
-    r"|call(?:s|ing)?|uses?)\b(?![^()]*[(:])"
+    r"|call(?:s|ing)?|uses?)\b(?![^()]{0,160}[(:])"
 )
 _AS_IT_IS = lazy(r"(?:\w+ )?\(?(?:already|currently|still|today|unchanged|stays|remains|at lines?|lines? ~?\d)\b")
 _SUBJECT = lazy(r"'s\b|(?:is|are|has|does|doesn't|[a-z]{3,}[^su\W]s)\b")

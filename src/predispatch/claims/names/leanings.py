@@ -29,6 +29,12 @@ _LOOK_IN = lazy(r"\b(?:in|from|of|at) ¤ ?[(—:,-] ?(?:(?:check|see|note) how|s
 _DEFINED = lazy(rf"(?:{_CODE} ?)?[(,]? ?(?:which )?(?:is |are )?(?:already )?(?:defined|declared|lives) (?:in|at) ¤")
 _IMPORTED = lazy(rf"(?:{_CODE} ?)?(?:from \S+ ?)?(?:\(|is |are |, which is )already imported\b(?P<file> (?:in|by) ¤)?")
 _IMPORTS = lazy(r"¤ already imports(?: the)?$")
+_LANDMARK = lazy(
+    rf"{cues.CLAUSE}(?:find|locate|open|look for) the (?:\w+ ){{1,3}}"
+    rf"(?:containing|holding|calling|(?:that|which) (?:contains|has|holds|calls|defines)){_THE}$"
+)
+_THEN_ADDS = lazy(r"[^.;:]{0,80}, (?:add|insert)\b")
+_A_FUNCTION = lazy(r"(?:[a-z]++ )?(?:function|method)\b|(?:route )?(?:handler|endpoint)\b")
 _HAS_NOW = lazy(rf"(?:{_CODE} )?(?:already|currently) ")
 
 
@@ -45,6 +51,8 @@ def leans_on(named: Named) -> bool:
         return True
     if named.where.citation and named.where.next_to and after.startswith(("(¤", "at ¤")):
         return True
+    if _LANDMARK.search(before) or (named.token.called and _BESIDE.search(before) and _THEN_ADDS.match(after)):
+        return True
     called_code = _IS_CODE.match(after) is not None
     return is_worked_on(named) or (called_code and _BESIDE.search(before) is not None)
 
@@ -58,7 +66,7 @@ def is_worked_on(named: Named) -> bool:
 
 def is_place_of_edit(named: Named) -> bool:
     """A function that the work goes into, however the order is worded."""
-    function = named.token.called or named.noun in ("function", "method")
+    function = named.token.called or named.noun in ("function", "method") or bool(_A_FUNCTION.match(named.after))
     before = cues.unnumbered(named.before)
     if named.use not in (Use.MENTIONED, Use.CHANGED, Use.USED) or len(named.token.parts) > 1:
         return False

@@ -93,7 +93,7 @@ def _fields(code: "Resolver", made: Type, passing: Passing) -> list[Signature] |
         return [replace(each, open=True) for each in found]
     if allows_extra(line):
         return [replace(each, parameters=(*each.parameters, _ANY_NAME)) for each in found]
-    return found
+    return [replace(each, drops=True) for each in found] if _ignores_extra(line) else found
 
 
 def _optional_fields(code: "Resolver", made: Type, base: Foreign) -> list[Signature] | Unknown:
@@ -191,6 +191,13 @@ def _setting(line: list[Value], name: str) -> Expression:
 def allows_extra(line: list[Value]) -> bool:
     extra = _setting(line, "extra")
     return extra is not None and (_text(extra) or last_name(extra)) not in ("forbid", "ignore")
+
+
+def _ignores_extra(line: list[Value]) -> bool:
+    """As a pydantic model does unless it is told otherwise."""
+    extra = _setting(line, "extra")
+    is_model = any(isinstance(each, Foreign) and each.name in MODELS for each in line)
+    return is_model and (extra is None or (_text(extra) or last_name(extra)) == "ignore")
 
 
 def _reshapes_input(line: list[Value]) -> bool:

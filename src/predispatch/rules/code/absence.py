@@ -28,6 +28,7 @@ from predispatch.resolve.values import (
     Unknown,
     options_of,
 )
+from predispatch.rules.code.excuses import is_marked_new
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.missing import describe
 from predispatch.rules.code.promised_files import promised_file
@@ -59,6 +60,8 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     slight = (
         finding.slight or helper or _is_sketched(answer) or _is_astray(site, answer) or _is_owned_up(site, answer.name)
     )
+    if receiver and finding.replacement is None and is_marked_new(site, site.own_line(claim)):
+        slight = True
     finding = replace(finding, receiver=receiver, slight=slight)
     misspelt = _misspelt(site, finding)
     promise = partial(_promise, site, answer, misspelt=misspelt)

@@ -65,6 +65,12 @@ def _is_drafted(call: Call, signature: Signature) -> bool:
     return (wrong.room is not None or bool(wrong.unknown)) and is_sketched(signature)
 
 
+def is_spare_data(site: Site, field: str) -> bool:
+    """A test that gives a value and never reads it back runs the same without it. Other code would lose data."""
+    tested = is_test(site.unit.path or "") or is_test_code(site.snippet.text)
+    return tested and not any(f".{field}" in each.text for each in site.case.reading.snippets)
+
+
 def runs_later(site: Site, call: Call) -> bool:
     """Where no compiler looks for it, a name inside a function is not needed until that is called."""
     facts = site.unit.facts

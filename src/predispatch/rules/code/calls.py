@@ -15,7 +15,7 @@ from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code import awaited, contracts, generics, overrides, redrawn, restated, typed
 from predispatch.rules.code.absence import rule_name, unknown
-from predispatch.rules.code.call_doubts import is_doubtful, runs_later
+from predispatch.rules.code.call_doubts import is_doubtful, is_spare_data, runs_later
 from predispatch.rules.code.excuses import may_be_local
 from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.illustrated import rule_illustrated
@@ -128,7 +128,14 @@ def _faults(call: Call, wrong: Misfit, signature: Signature) -> list[str]:
         faults.append(f"gives {counted(wrong.results, 'result')}, and is assigned to {counted(call.targets, 'name')}")
     if wrong.repeated:
         faults.append(f"is given {listed(wrong.repeated)} twice")
-    return faults + [f"needs {listed(wrong.missing)}"] * bool(wrong.missing)
+    if wrong.missing and (signature.record or wrong.given < len(call.arguments) or faults):
+        faults.append(f"needs {listed(wrong.missing)}")
+    elif wrong.missing:
+        # An argument may have the name of a parameter that it does not reach, so the count comes first.
+        least = "at least " * any(each.optional for each in signature.parameters)
+        takes = counted(sum(not each.optional for each in signature.parameters), "argument")
+        faults.append(f"takes {least}{takes} and is given {wrong.given}, so it still needs {listed(wrong.missing)}")
+    return faults
 
 
 def _fits(site: Site, call: Call) -> bool:
@@ -176,7 +183,9 @@ def _unknown_field(site: Site, call: Call, signature: Signature, argument: Argum
     near = nearest(name, (each.name for each in signature.parameters if each.name not in given), cutoff=60)
     fix = f"Did you mean `{near[0]}`?" if near else f"Its fields are `{spelled(signature)}`."
     reason, evidence = f"`{last_name(call)}` has no field `{name}`.", (site.cite(signature.symbol),)
-    finding = Finding(site.claim(name, argument.line), reason, evidence, fix, receiver=FIELDS)
+    reason += " Pydantic drops the value with no error." * signature.drops
+    slight = signature.drops and not near and is_spare_data(site, name)
+    finding = Finding(site.claim(name, argument.line), reason, evidence, fix, slight=slight, receiver=FIELDS)
 
     def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
         return promise_of(site, readings, name, paths, last_name(call)) or (

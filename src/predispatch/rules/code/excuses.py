@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from predispatch.claims import asides, cues
 from predispatch.claims.sentences import plain, plain_text
@@ -31,6 +32,7 @@ _UNSURE = lazy(
     r"|\b(?:verify|confirm|check) the (?:exact|actual|real|variable|attribute|method) (?:\S+ )?(?:name|signature)s?"
     r"(?:$|[.,;:)]| (?:during|before|first|when|against|in|at|and)\b)"
 )
+_MARKED_NEW = lazy(r"(?:#|//)[ =<-]{0,6}NEW\b")
 _RETYPES = lazy(r"\b(?:change|replace|switch|migrate)\b[^.]{0,60}\btypes?\b[^.]{0,60}\b(?:to|with)\b")
 _FIXES_TYPES = lazy(r"\b(?:fix|resolve) (?:\S+ ){0,3}(?:type|typescript|compile|compiler|compilation) errors\b")
 
@@ -51,6 +53,14 @@ def is_a_sketch(site: Site) -> bool:
     """A design's block with no file and no imports shows how things could be."""
     adrift = site.unit.path is None and not shows_imports(site.unit)
     return adrift and site.case.packet.format == whole.FORMAT
+
+
+def is_marked_new(site: Site, line: int) -> bool:
+    """A design marks the lines that it adds to old code, and leaves the members that they need to its tasks."""
+    if site.case.packet.format != whole.FORMAT:
+        return False
+    paragraph = takewhile(str.strip, reversed(site.lines[:line]))
+    return any(map(_MARKED_NEW.search, paragraph))
 
 
 def is_set_aside(site: Site) -> bool:

@@ -18,7 +18,7 @@ from predispatch.rules.code.findings import made_later
 from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.in_passing import noting, rule_in_passing
-from predispatch.rules.code.outside import is_library, maker_of
+from predispatch.rules.code.outside import is_library, is_placeholder, maker_of
 from predispatch.rules.code.site import Site, rule_on
 from predispatch.rules.code.standard_names import rule_standard_name
 from predispatch.rules.code.summaries import rule_summaries
@@ -67,8 +67,18 @@ def _judge(site: Site, imported: Import) -> Iterator[Ruling]:
         )
     if isinstance(module, Missing) and (maker := maker_of(site, module.path)):
         yield unverifiable(claim, f"There is no module `{module.name}` yet, but the plan may make it.", maker)
+    elif isinstance(module, Missing) and _stands_in(site, module):
+        yield unverifiable(claim, f"There is no module `{module.name}`, but its name reads as a placeholder.")
     elif ruling := _of_a_library(site, imported) if isinstance(module, Foreign) else rule_name(site, claim, look):
         yield replace(ruling, blocking=False) if ruling.blocking and _is_unsure(site, imported, module) else ruling
+
+
+def _stands_in(site: Site, module: Missing) -> bool:
+    """A module that another task makes is meant to the letter, whatever it is called."""
+    name = posixpath.basename(module.path).partition(".")[0]
+    if site.case.packet.native or not is_placeholder(module.name.replace(".", "/")):
+        return False
+    return not any(name in path for path in site.other_changes)
 
 
 def _is_unsure(site: Site, imported: Import, module: Lookup) -> bool:

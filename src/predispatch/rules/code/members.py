@@ -21,6 +21,7 @@ from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.misuse import rule_misuse
 from predispatch.rules.code.privacy import rule_privacy
 from predispatch.rules.code.site import Site, rule_on
+from predispatch.rules.code.summed_members import rule_summed_members
 from predispatch.rules.code.unheard_members import rule_unheard_member
 from predispatch.syntax.expressions import Member, Name, dotted, last_name
 
@@ -34,6 +35,7 @@ def check(case: Case) -> Iterator[Ruling]:
     yield from rule_on(case, _keys, _judge_key)
     yield from rule_on(case, keyed, judge_keyed)
     yield from rule_illustrated(case, _members, _judge)
+    yield from rule_summed_members(case)
 
 
 def _members(unit: Unit) -> Iterator[Member]:

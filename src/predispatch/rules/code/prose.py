@@ -22,6 +22,9 @@ _MADE = lazy(r"\b(?:new|added|created|implemented|defined|introduced|exported|re
 _USES = lazy(r"\b(?:us(?:e|es|ing)|call(?:s|ing)?|via|through|existing)\b[^,;:]{0,40}$", re.I)
 _ASKS = lazy(r"^\W*(?:confirm|verify|check|read|see|look)\b(?!.*\b(?:add|creat|export it))", re.I | re.S)
 _PATCHES = lazy(r"(?:[Aa]lso )?[Pp]atch ¤++")
+_STORES = lazy(
+    r"\b(?:(?:stor|sav|assign|keep|hold|cach|stash)\w*+ (?:[^;:]{1,60} )?(?:as|in|on|to)|set|initiali[sz]e) $", re.I
+)
 _WORD = lazy(r"[\w$]")
 _REMOVES = lazy(r"\b(?:remov|delet)", re.I)
 _ALTERS = lazy(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
@@ -66,7 +69,16 @@ def only_uses(sentence: Sentence, name: str) -> bool:
     )
 
 
+def assigns(sentence: Sentence, name: str) -> bool:
+    """As in "Store it as `self.name`", or in "`self.name = value`"."""
+    own = re.compile(rf"(?:self|this)\.{re.escape(name)}(?P<value>(?::[^=]{{1,80}})? ?=[^=].*)?")
+    found = ((span, own.fullmatch(span.text)) for span in sentence.spans)
+    return any(each and (each["value"] or _STORES.search(sentence.masked[: span.start][-90:])) for span, each in found)
+
+
 def makes(sentence: Sentence, name: str, edits: bool) -> bool:
+    if assigns(sentence, name):
+        return True
     if only_uses(sentence, name) or _ASKS.search(sentence.masked):
         return False
     at = sentence.text.find(name)

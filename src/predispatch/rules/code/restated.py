@@ -92,11 +92,17 @@ def _invents(shown: Signature, real: Signature) -> bool:
     return bool(lacking(shown, real)) and (by_keyword or len(shown.parameters) > len(real.parameters))
 
 
+def is_to_come(site: Site, line: int) -> bool:
+    """Whether what stands above a quoted line, or a comment beside it, says that it is yet to be written."""
+    above = (each for each in site.lines[:line] if each.lstrip().startswith(("#", "//")))
+    beside = re.split(r" (?:#|//) ", site.lines[line - 1], maxsplit=1)[1:]
+    return any(map(_TO_COME.search, (site.snippet.lead, *above, *beside)))
+
+
 def _may_come(site: Site, shown: Definition, real: Signature, parameter: str) -> bool:
     """A summary of interfaces also shows what this packet, or an earlier one, is to make."""
     path = real.symbol.unit.path or ""
-    remarks = (site.snippet.lead, *(each for each in site.lines[: shown.line] if each.lstrip().startswith(("#", "//"))))
-    if site.case.drift(path) or any(map(_TO_COME.search, remarks)):
+    if site.case.drift(path) or is_to_come(site, shown.line):
         return True
     own, *earlier = site.readings
     adds = touches(own, (path,)) and any(naming(own, parameter))

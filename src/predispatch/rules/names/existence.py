@@ -3,6 +3,7 @@
 import posixpath
 
 from predispatch.claims.file_names import is_source
+from predispatch.claims.names.asides import is_label
 from predispatch.claims.names.mentions import Named, is_distinct
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
@@ -12,7 +13,8 @@ from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
-from predispatch.rules.names.lines import declares, is_comment, may_define
+from predispatch.rules.names.alternatives import also_meant, has_other_choice
+from predispatch.rules.names.lines import declared, declares, is_comment, may_define
 from predispatch.rules.names.presumption import is_firm, is_harmless, is_shorthand, is_sure
 from predispatch.rules.names.promises import drifted, promised, too_early
 from predispatch.rules.names.stated import (
@@ -38,6 +40,9 @@ def rule_on_name(case: Case, claim: Claim, name: str, path: str | None, named: N
         hits = [hit for hit in hits if is_source(hit.path)]
     if hits and not path:
         return held_in_file(case, claim, name, hits[0].path) or _by_text(claim, name, hits[0])
+    for each in also_meant(case, named, hits) if named and path else ():
+        if found := held_in_file(case, claim, name, each):
+            return found
     return promised(case, claim, name, named) or _missing(case, claim, name, path, named, hits)
 
 
@@ -76,6 +81,8 @@ def _missing(
     searched = lookup.not_found(name, path or "")
     if drifted(case, name, *files[:1]):
         return unverifiable(claim, f"{reason} A finished task may have changed that.", searched)
+    if named and is_label(named) and not any(name in declared(each.excerpt) for each in elsewhere[:1]):
+        return unverifiable(claim, f"{reason} It may be only a label.", searched)
     if elsewhere and path:
         return _in_other_file(case, claim, reason, path, named, elsewhere[0])
     with unrecorded():
@@ -95,6 +102,7 @@ def _missing(
     harmless = named is not None and not case.packet.native
     if named and harmless:
         harmless = qualified or is_harmless(named, likely(name, choices)) or is_shorthand(case, named)
+        harmless = harmless or has_other_choice(case, named, files)
     sure = named is None or is_sure(case, named, path is not None, likely(name, choices, TYPO) is not None)
     return not_there(claim, name, reason, searched, choices, blocking=sure and not harmless)
 

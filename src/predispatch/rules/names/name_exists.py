@@ -12,6 +12,7 @@ from predispatch.core.claim import Intent
 from predispatch.core.ruling import Ruling, Status
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names.existence import rule_on_name
+from predispatch.rules.names.lists import no_such_list
 from predispatch.rules.names.stated import (
     about_the_tree,
     claim_of,
@@ -43,7 +44,7 @@ def check(case: Case) -> Iterator[Ruling]:
 
 def _second_look(case: Case, named: Named) -> Ruling | None:
     member = len(named.token.parts) > 1 or named.owned  # for `name-member`
-    return suspect(case, named) or (None if member else stray(case, named, named.name))
+    return suspect(case, named) or (None if member else stray(case, named, named.name) or no_such_list(case, named))
 
 
 def _stated(case: Case) -> Iterator[tuple[Named, Ruling]]:

@@ -17,6 +17,7 @@ from predispatch.resolve.resolver import resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.names import lookup
+from predispatch.rules.names.alternatives import on_a_namesake, written_in_full
 from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.introductions import is_introduced
 from predispatch.rules.names.lines import has_word
@@ -104,11 +105,17 @@ def _rule(case: Case, named: Named, holder: str) -> Ruling | None:
         answer = membership(case, owners, named.name)
         if answer.found and path and _is_misplaced(case, named, holder, path):
             return rule_on_name(case, claim, named.name, path, named)
+        if not (answer.found or answer.doubt or path) and (other := on_a_namesake(case, holder, named.name, owners)):
+            reason = f"This `{holder}` has no `{named.name}`, but the one in `{other.unit.path}` has."
+            return unverifiable(claim, reason, *(cite_symbol(case.before, each) for each in (answer.definition, other)))
         return _on_type(case, claim, named.name, answer, named)
     if named.owner or not is_type or not (named.use in (Use.EXISTING, Use.CHANGED) or path):
         return None
     # No parsed type has that name: it is missing, or in another language.
     owner = rule_on_name(case, claim, holder, None, named)
+    if owner.status is Status.VIOLATED and (full := written_in_full(case, holder, named.name)):
+        reason = f"No type is called `{holder}`, but it may be short for `{full.title}`, which has `{named.name}`."
+        return unverifiable(claim, reason, cite_symbol(case.before, full.definition))
     return rule_on_name(case, claim, named.name, path, named) if owner.status == "held" else owner
 
 

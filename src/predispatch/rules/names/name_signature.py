@@ -7,7 +7,7 @@ from predispatch.claims.names.kinds import SignatureClaim
 from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.parameters import Takes, stated_parameters
 from predispatch.claims.names.tokens import is_code_like
-from predispatch.claims.names.use import Use
+from predispatch.claims.names.use import Use, may_make
 from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, held, unverifiable, violated
@@ -80,6 +80,8 @@ def _surely_meant(case: Case, named: Named, symbol: Symbol, takes: Takes) -> boo
     placed = path_said(named) == symbol.unit.path or (named.holder or "a")[0].isupper()
     if placed or symbol.planned:
         return not symbol.planned
+    if named.use is Use.MENTIONED and not named.before and may_make(named.sentence, named.before):
+        return False  # an item under "Add these methods:", which may be for another type
     others = [
         each for each in signatures_of(case, lookup.everywhere(case, named.name)) or () if not difference(takes, each)
     ]

@@ -35,16 +35,16 @@ def types_called(case: Case, holder: str, path: str | None = None) -> list[Type]
     """The type of that name. For a value, the type that it is declared with."""
     code = resolver(case.before)
     if holder[0].isupper() and not holder.isupper():
-        return _types(code, definitions(case, holder, path))
+        return types_among(code, definitions(case, holder, path))
     declared = _declared(code, [*case.found(packet_files), *filter(None, [path])], holder)
     if declared or not case.packet.native:
         return declared
     homes = [each.unit.path or "" for each in everywhere(case, holder) if each.definition.sort is not Sort.FIELD]
     title = "".join(part[:1].upper() + part[1:] for part in holder.split("_"))
-    return _declared(code, homes, holder) or _types(code, definitions(case, title))
+    return _declared(code, homes, holder) or types_among(code, definitions(case, title))
 
 
-def _types(code: Resolver, symbols: list[Symbol]) -> list[Type]:
+def types_among(code: Resolver, symbols: list[Symbol]) -> list[Type]:
     return list(dict.fromkeys(type_of(code, each) for each in symbols if each.definition.sort in (*TYPES, Sort.ALIAS)))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from predispatch.claims.names.asides import in_commit_message
 from predispatch.claims.names.kinds import NameClaim
 from predispatch.claims.names.mentions import Named, names_in
 from predispatch.claims.names.use import Use
@@ -19,8 +20,9 @@ _ALIKE = 65
 
 
 def about_the_tree(case: Case) -> Iterator[Named]:
-    """What a packet says of the finished work is for `invariant-satisfiable`."""
-    return (each for each in names_in(case.reading) if each.use is not Use.EXAMPLE and not each.goal)
+    """What a packet says of the finished work is for `invariant-satisfiable`. A commit's message tells of it too."""
+    claimed = (each for each in names_in(case.reading) if each.use is not Use.EXAMPLE and not each.goal)
+    return (each for each in claimed if not in_commit_message(each))
 
 
 def claim_of(named: Named, subject: str | None = None) -> NameClaim:

@@ -20,7 +20,7 @@ from predispatch.rules.names.presumption import is_ticked, may_be_elsewhere
 from predispatch.rules.names.stated import claim_of, not_there
 from predispatch.syntax.languages import pathspecs
 
-_WORD = lazy(r"_*+(?:[A-Z]++(?![a-z])|[A-Z]?[a-z\d]++)")
+_WORD = lazy(r"_{0,4}+(?:[A-Z][A-Z]{0,40}+(?![a-z])|[A-Z]?[a-z\d]++)")
 # No one sign tells a misremembered name from a new one or a library's. This many together do.
 _ENOUGH = 3
 
