@@ -42,6 +42,9 @@ class Around:
     def travels_with(self, path: str) -> bool:
         return path in self.series.shelf.files.under(path.rpartition("/")[0])
 
+    def plan_changes_files(self) -> bool:
+        return self.series.changes_files(self.centre.source)
+
     def packet(self, key: str) -> Packet | None:
         return self.series.shelf.find(key, self.centre)
 

@@ -55,6 +55,7 @@ def rule_on_few(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
     pipeline, packets = assessor.pipeline(left[0].shelf), [each.packet for each in left]
     with suppress(PredispatchError):
         cases = list(pipeline.cases(packets))
+        readings = [make().reading for make in cases]
         # A process with no lane left to start joins one from its far end. Two that meet may do one case twice.
         forward, begun = range(len(cases)), forks.shared_flags(len(LANES) * len(cases))
         jobs = [
@@ -69,11 +70,12 @@ def rule_on_few(assessor: Assessor, wanted: Sequence[Chosen]) -> None:
                 if begun[lane * len(cases) + at]:
                     break
                 begun[lane * len(cases) + at] = True
-                done.update({(at, group): pipeline.by_group(cases[at], group) for group in LANES[lane]})
+                case = cases[at]()
+                done.update({(at, group): pipeline.by_group(case, group) for group in LANES[lane]})
             return done
 
         for _, done in _shared_out(assessor, rule_on, len(jobs)):
-            pipeline.ahead.update(((cases[at].reading, group), rulings) for (at, group), rulings in done.items())
+            pipeline.ahead.update(((readings[at], group), rulings) for (at, group), rulings in done.items())
 
 
 def _left(assessor: Assessor, wanted: Sequence[Chosen]) -> list[Chosen]:

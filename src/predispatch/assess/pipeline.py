@@ -1,7 +1,8 @@
 """From a packet to its rulings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from predispatch.assess.around import Around
 from predispatch.assess.real_lines import on_real_lines
@@ -59,16 +60,19 @@ class Pipeline:
             self._rulings[id(packet)] = self._on_packet(packet)
         return self._rulings[id(packet)]
 
-    def cases(self, packets: Iterable[Packet]) -> Iterator[Case]:
-        """All that the rules are to be run on: the packets whose work has not landed, and what they share."""
+    def cases(self, packets: Iterable[Packet]) -> Iterator[Callable[[], Case]]:
+        """All that the rules are to be run on: the packets whose work has not landed, and what they share.
+
+        Each is made when it is wanted, since a case comes to hold lists of all its neighbours.
+        """
         shared: set[int] = set()
         for packet in packets:
-            if not self._landed(case := self.case(packet)):
-                yield case
+            if not self._landed(self.case(packet)):
+                yield partial(self.case, packet)
                 for passage in (*packet.context, self._notes(packet)):
                     if passage and id(passage) not in shared:
                         shared.add(id(passage))
-                        yield self._shared_case(packet, passage)
+                        yield partial(self._shared_case, packet, passage)
 
     def by_group(self, case: Case, group: str) -> list[Ruling]:
         if (case.reading, group) in self.ahead:

@@ -26,6 +26,7 @@ class Series:
         self._starts: dict[str, tuple[Ground, tuple[Reading, ...]]] = {}
         self._bearings: dict[str, Bearings] = {}
         self._changers: dict[tuple[Packet, ...], dict[str, list[Packet]]] = {}
+        self._changing: dict[str, bool] = {}
         self._last: tuple[Packet | None, list[Packet]] = None, []
         self._needs: dict[Packet, list[Packet]] = {}
         self._followers: dict[tuple[Packet, ...], dict[Packet, list[Packet]]] = {}
@@ -95,6 +96,12 @@ class Series:
                     found.setdefault(path, []).append(each)
             self._changers[family] = found
         return self._changers[family]
+
+    def changes_files(self, source: str) -> bool:
+        if source not in self._changing:
+            with unrecorded():
+                self._changing[source] = any(self.reading(each).changes for each in self.shelf.plan(source).packets)
+        return self._changing[source]
 
     def prerequisites(self, packet: Packet) -> list[Packet]:
         """All that must finish first, each after its own. A cycle is cut where it closes."""

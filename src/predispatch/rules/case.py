@@ -46,6 +46,9 @@ class Neighbours(Protocol):
     def travels_with(self, path: str) -> bool:
         """Whether a file is where the plan was read from, which may be newer than the ground."""
 
+    def plan_changes_files(self) -> bool:
+        """Whether any task of its file changes a file by name."""
+
     def packet(self, key: str) -> Packet | None: ...
 
     def family(self) -> Sequence[Packet]:

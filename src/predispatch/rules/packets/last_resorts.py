@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 from predispatch.claims.file_names import has_file_name, is_source
 from predispatch.claims.kinds import PathClaim
@@ -64,20 +63,18 @@ def _new_names(case: Case) -> Iterator[Ruling]:
 
 def _is_thin(case: Case) -> bool:
     """Whether no task of its file changes a file by name. In any other plan, there is enough to check."""
-    around = case.neighbours
-    readings = chain([case.reading], around.earlier(), around.finished(), around.later(), around.unrelated())
-    return not any(each.changes for each in readings if each.packet.source == case.packet.source)
+    return not (case.reading.changes or case.neighbours.plan_changes_files())
 
 
 def _loosely_named(case: Case) -> Iterator[Ruling]:
-    if case.once(_is_thin):
+    if _is_thin(case):
         from predispatch.rules.packets import loose_terms
 
         yield from loose_terms.present(case)
 
 
 def _loosely_added(case: Case) -> Iterator[Ruling]:
-    if case.once(_is_thin):
+    if _is_thin(case):
         from predispatch.rules.packets import loose_terms
 
         yield from loose_terms.new(case)
