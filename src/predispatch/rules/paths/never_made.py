@@ -14,7 +14,7 @@ from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
 
 _NEW_WORD = r"(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+|🆕)"
-_NEW_BEFORE = lazy(rf"(?:\b{_NEW_WORD}\b[^.;]{{0,60}}|── |(?:→|->)[ `]{0, 8})[\w./`*@-]{0, 200}+$", re.I)
+_NEW_BEFORE = lazy(rf"(?:\b{_NEW_WORD}\b[^.;]{{0,60}}|── |(?:→|->)[ `]{{0,8}})[\w./`*@-]{{0,200}}+$", re.I)
 _NEW_AFTER = lazy(rf"[^\w\n]{{0,12}}(?:\w+ ){{0,3}}{_NEW_WORD}\b(?! (?:\w+ )?(?:from|out of)\b)", re.I)
 _MAKES = lazy(
     rf"\b(?:{_NEW_WORD}|(?:writ|defin|generat|produc|provid|includ|cover|expos)(?:e|es|ed|ing)?|add(?:s|ed|ing)?"
