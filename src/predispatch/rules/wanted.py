@@ -7,6 +7,7 @@ from predispatch.claims.commands.searches import find_searches
 from predispatch.claims.counts import find_counts
 from predispatch.claims.data_signs import is_data, is_only_listed, speaks_of_folder, speaks_of_sql
 from predispatch.claims.mentions import Mention
+from predispatch.claims.queries import find_queries
 from predispatch.core.patterns import lazy
 from predispatch.ground.globs import is_glob
 from predispatch.ground.ignore import ignored_by
@@ -39,7 +40,7 @@ def _may_be_described(case: Case, mention: Mention) -> bool:
 
 
 def sql(case: Case) -> bool:
-    return speaks_of_sql(case.reading)
+    return speaks_of_sql(case.reading) or bool(case.found(find_queries))
 
 
 def counts(case: Case) -> bool:

@@ -21,7 +21,7 @@ from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of, pathspecs
 
 # Documents show intent, and are never evidence of a fact.
-_NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdx", "txt", "rst", "jsonl", "log", "lock", "map", "min.js"))
+NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdx", "txt", "rst", "jsonl", "log", "lock", "map", "min.js"))
 
 
 def packet_files(reading: Reading) -> list[str]:
@@ -40,8 +40,15 @@ def lines_with(ground: Ground, path: str, name: str) -> list[int]:
 
 def sightings(case: Case, name: str) -> list[Excerpt]:
     """The lines of the tree that hold a name, outside documents. Those that look like its definition come first."""
-    hits = (hit for hit in case.tree.search(name, *_NOT_CODE, word=True) if hit.path != case.packet.source)
+    hits = (hit for hit in case.tree.search(name, *NOT_CODE, word=True) if hit.path != case.packet.source)
     return sorted(hits, key=lambda hit: (not is_source(hit.path), not may_define(name, hit.excerpt), is_test(hit.path)))
+
+
+def is_sighted(case: Case, name: str) -> bool:
+    """Whether there are any `sightings`. It stops at the first."""
+    if case.packet.source.endswith(".md"):  # so its own words are left out
+        return case.tree.has_word(name, *NOT_CODE)
+    return bool(sightings(case, name))
 
 
 def unsearched(ground: Ground) -> str | None:

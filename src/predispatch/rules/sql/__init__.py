@@ -1,5 +1,5 @@
-"""Rules on the tables that SQL migrations make."""
+"""Rules on the tables that SQL makes."""
 
-from predispatch.rules.sql import sql_table
+from predispatch.rules.sql import sql_query, sql_table
 
-RULES = (sql_table.RULE,)
+RULES = (sql_table.RULE, sql_query.RULE)
