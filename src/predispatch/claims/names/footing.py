@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from predispatch.claims import cues
-from predispatch.claims.names.leanings import KINDS, is_outlined, leans_on
+from predispatch.claims.names.leanings import KINDS, is_outlined, is_retyped, leans_on
 from predispatch.claims.names.mentions import Named, makes
 from predispatch.claims.names.use import Use, may_make, says_make
 from predispatch.core.patterns import lazy
@@ -48,7 +48,7 @@ def footing(named: Named) -> Footing:
     before, after = cues.unnumbered(named.before)[-160:], named.after
     if named.use is Use.EXAMPLE or named.hedged:
         return Footing.INTRODUCED if _is_object_of_making(named, before) else Footing.NONE
-    if is_outlined(named) or (_is_annotated(named) and named.use is Use.MENTIONED):
+    if is_outlined(named) or (_is_annotated(named) and named.use is Use.MENTIONED and not is_retyped(named)):
         return Footing.INTRODUCED
     if _FOREIGN.search(f"{before} {after[:80]}"):
         return Footing.INTRODUCED

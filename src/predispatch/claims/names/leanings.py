@@ -35,6 +35,9 @@ _LANDMARK = lazy(
 )
 _THEN_ADDS = lazy(r"[^.;:]{0,80}, (?:add|insert)\b")
 _A_FUNCTION = lazy(r"(?:[a-z]++ )?(?:function|method)\b|(?:route )?(?:handler|endpoint)\b")
+_ADDS_BESIDE = lazy(rf"\b(?:add|insert|put|place)\b[^;:]{{0,90}} (?:after|before|above|below){_THE}$")
+_A_MEMBER = lazy(r"(?:property|field|attribute|getter|constant|variant)\b")
+_AT_A_CITED_LINE = lazy(r"\((?:around|near) ¤\)")
 _HAS_NOW = lazy(rf"(?:{_CODE} )?(?:already|currently) ")
 
 
@@ -53,8 +56,25 @@ def leans_on(named: Named) -> bool:
         return True
     if _LANDMARK.search(before) or (named.token.called and _BESIDE.search(before) and _THEN_ADDS.match(after)):
         return True
+    if is_retyped(named) or (_ADDS_BESIDE.search(before) and _A_MEMBER.match(after)):
+        return True
     called_code = _IS_CODE.match(after) is not None
     return is_worked_on(named) or (called_code and _BESIDE.search(before) is not None)
+
+
+def is_retyped(named: Named) -> bool:
+    """As in "`Gauge.level: int` → `level: float`"."""
+    token = named.token
+    annotated = f"{named.name}: " in named.sentence.text[token.start : token.end]
+    return annotated and len(token.parts) == 2 and not named.before and named.after.startswith(("→ ¤", "-> ¤"))
+
+
+def is_changed_in_place(named: Named) -> bool:
+    """A thing to change that is given a line, or is called a type and listed after its file."""
+    if named.use is not Use.CHANGED or not named.token.quoted or len(named.token.parts) > 1:
+        return False
+    listed = named.noun in ("type", "interface", "class", "struct", "enum") and named.before.startswith("¤ ")
+    return listed or bool(_AT_A_LINE.match(named.after) or _AT_A_CITED_LINE.match(named.after))
 
 
 def is_worked_on(named: Named) -> bool:

@@ -60,6 +60,8 @@ def _brings_in(named: Named, name: str, until: int | None) -> bool:
     if named.name != name:  # it is the holder, which "Add `Gauge.read`" may or may not take as known
         return makes(named) and (until is None or named.line <= until)
     outright = makes(named) or named.use is Use.ABSENT
+    if until is not None and not outright and named.after.startswith("→"):
+        return False  # a step in a flow, which may as well be there already
     return footing(named) is Footing.INTRODUCED and (outright or until is None or named.line < until)
 
 

@@ -34,7 +34,7 @@ def no_such_list(case: Case, named: Named) -> Ruling | None:
     files = case.found(lookup.packet_files)
     if any(lookup.lines_with(case.before, path, name) for path in files) or may_be_made(case, name, named.line):
         return None
-    if lookup.sightings(case, name) or lookup.unsearched(case.tree) or may_be_elsewhere(case, named):
+    if lookup.is_sighted(case, name) or lookup.unsearched(case.tree) or may_be_elsewhere(case, named):
         return None
     with unrecorded():
         choices = lookup.names_of(resolver(case.before), files[:12])

@@ -7,6 +7,7 @@ from predispatch.claims.mentions import files_in
 from predispatch.claims.names.leanings import (
     KINDS,
     importer,
+    is_changed_in_place,
     is_place_of_edit,
     is_pointed_at,
     is_said_defined,
@@ -18,6 +19,7 @@ from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
+from predispatch.rules.names.existence import is_barrel
 from predispatch.rules.names.lines import declared, is_comment, may_define
 from predispatch.rules.names.presumption import edited_sources, is_reworked
 from predispatch.rules.names.stated import claim_of, not_there, path_said
@@ -47,6 +49,21 @@ def misplaced(case: Case, named: Named) -> Ruling | None:
     with unrecorded():
         choices = lookup.names_of(resolver(case.before), files)
     return not_there(claim_of(named), name, f"{where} `{name}`.", lookup.not_found(name, said), choices, blocking=False)
+
+
+def not_in_its_file(case: Case, named: Named) -> Ruling | None:
+    """Other files may have a namesake, but the one to be changed never spells it."""
+    name, path = named.name, path_said(named)
+    if not (is_changed_in_place(named) and path and is_source(path) and case.tree.is_file(path)):
+        return None
+    if _lines_with(case, [path], name) or is_barrel(case, path) or _may_arrive(case, name, [path]):
+        return None
+    if not named.before.startswith("¤ ") and _lines_with(case, edited_sources(case), name):
+        return None  # the file is only the nearest one
+    with unrecorded():
+        choices = lookup.names_of(resolver(case.before), [path])
+    searched = lookup.not_found(name, path)
+    return not_there(claim_of(named), name, f"`{path}` has no `{name}`.", searched, choices, blocking=False)
 
 
 def not_imported(case: Case, named: Named) -> Ruling | None:

@@ -38,7 +38,7 @@ def rule_on_module(case: Case, claim: Claim, named: Named) -> Ruling | None:
     if len(homes) != 1 or named.use not in (Use.EXISTING, Use.CHANGED) or case.after.exists(f"{homes[0]}/{name}"):
         return None
     # It may as well be an attribute of the package, a logger or a key of some settings.
-    if any(map(case.after.exists, files)) or lookup.sightings(case, name) or promised(case, claim, name, named):
+    if any(map(case.after.exists, files)) or lookup.is_sighted(case, name) or promised(case, claim, name, named):
         return None
     modules = (f"{homes[0]}/{each}" for each in ground.children(homes[0]) if each.endswith(".py"))
     choices = {posixpath.basename(each)[:-3]: cite(ground, each) for each in modules if ground.origin(each)}

@@ -21,6 +21,7 @@ from predispatch.rules.names.alternatives import on_a_namesake, written_in_full
 from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.introductions import is_introduced
 from predispatch.rules.names.lines import has_word
+from predispatch.rules.names.member_uses import kept_private, of_a_typed_value
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.presumption import is_harmless, is_ticked
@@ -63,13 +64,13 @@ def _stray_part(case: Case, named: Named, reported: set[str]) -> Ruling | None:
         reported.add(holder)
         return found
     found = stray(case, named, named.name)
-    return found if found and is_code_like(holder) and lookup.sightings(case, holder) else None
+    return found if found and is_code_like(holder) and lookup.is_sighted(case, holder) else None
 
 
 def _wrong_owner(case: Case, named: Named, ruling: Ruling | None) -> Ruling | None:
     if ruling and ruling.status is Status.HELD:
-        return None
-    return on_another_type(case, named) or of_no_type(case, named)
+        return kept_private(case, named)
+    return on_another_type(case, named) or of_no_type(case, named) or of_a_typed_value(case, named)
 
 
 def _is_member(named: Named) -> bool:
@@ -189,9 +190,9 @@ def _is_meant(case: Case, named: Named, answer: Membership, homes: list[str]) ->
     if (named.owner or not native) and any(lookup.lines_with(case.before, path, named.name) for path in homes):
         return named.owner is None and named.use in (Use.EXISTING, Use.CHANGED)
     if native or named.holder == answer.title:
-        called = named.token.called and named.use is Use.USED and not lookup.sightings(case, named.name)
+        called = named.token.called and named.use is Use.USED and not lookup.is_sighted(case, named.name)
         return native or named.owner is None or named.use is Use.EXISTING or called
-    return named.token.called and not lookup.sightings(case, named.name)
+    return named.token.called and not lookup.is_sighted(case, named.name)
 
 
 RULE = Rule(

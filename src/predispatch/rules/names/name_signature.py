@@ -26,6 +26,7 @@ from predispatch.rules.names.stated import about_the_tree, claim_of, holder_and_
 _RESHAPES = lazy(
     r"\b(?:add|chang|updat|extend|gain|new|now|becom|renam|remov|drop|mak|giv|accept|implement|replac)", re.I
 )
+_GAINS = lazy(r"\b(?:gains?|grows?|gets?)\b[^.;]{0,80}\b(?:param(?:eter)?|arg(?:ument)?)s?\b")
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -95,6 +96,8 @@ def _may_change(case: Case, named: Named, symbol: Symbol) -> bool:
     made = None if current or case.packet.native else promise_in(counted_on(case), named.name, named)
     if made and made.sure:
         return True  # the plan writes a function of that name, in whichever file
+    if not current and any(named.name in each.text and _GAINS.search(each.masked) for each in case.reading.sentences):
+        return True
     for reading in counted_on(case):
         own = reading is case.reading
         if (own and current) or not (reading.shared or any(each.path == path for each in reading.changes)):

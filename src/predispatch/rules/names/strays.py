@@ -32,11 +32,11 @@ def stray(case: Case, named: Named, name: str) -> Ruling | None:
     if not _is_plain(named, name) and not _may_have_enough(case, named, name):
         return None  # before the tree is searched, since most names end here
     files = case.found(lookup.packet_files)
-    if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
+    if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.is_sighted(case, name):
         return None
     if is_introduced(case, named, name) or may_be_elsewhere(case, named):
         return None
-    if name.endswith("s") and lookup.sightings(case, name[:-1]):
+    if name.endswith("s") and lookup.is_sighted(case, name[:-1]):
         return None  # a plural
     with unrecorded():
         kin = _kin(case, name)
@@ -83,7 +83,7 @@ def _signs(case: Case, named: Named, name: str, kin: dict[str, Excerpt]) -> int:
     signs = (
         _signs_in_the_plan(case, named, name),
         any(lookup.lines_with(case.tree, path, each) for each in kin for path in files),
-        name != named.name and bool(lookup.sightings(case, named.name)),  # something has the member
+        name != named.name and lookup.is_sighted(case, named.name),  # something has the member
     )
     planned = any(hit.path != case.packet.source for hit in case.tree.search(name, "*.md", word=True))
     return sum(signs) - planned

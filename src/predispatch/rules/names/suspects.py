@@ -18,7 +18,7 @@ from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.existence import is_barrel
 from predispatch.rules.names.lines import declared, declares
-from predispatch.rules.names.misplaced import misplaced, not_imported
+from predispatch.rules.names.misplaced import misplaced, not_imported, not_in_its_file
 from predispatch.rules.names.presumption import is_reworked, is_ticked, may_be_elsewhere
 from predispatch.rules.names.promises import may_be_made
 from predispatch.rules.names.stated import claim_of, not_there
@@ -28,6 +28,8 @@ def suspect(case: Case, named: Named) -> Ruling | None:
     """For a name that nothing surer is said of."""
     if is_said_imported(named) and not (named.hedged or is_ticked(named)):
         return not_imported(case, named)
+    if not (named.hedged or is_ticked(named)) and (absent := not_in_its_file(case, named)):
+        return misplaced(case, named) or absent
     if (
         not (_looks_like_code(named) or is_place_of_edit(named))
         or not leans_on(named)
@@ -36,7 +38,7 @@ def suspect(case: Case, named: Named) -> Ruling | None:
     ):
         return None
     name, files = named.name, case.found(lookup.packet_files)
-    if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.sightings(case, name):
+    if any(lookup.lines_with(case.before, path, name) for path in files) or lookup.is_sighted(case, name):
         return misplaced(case, named)
     # In "Modify: `path` (`load`)", the name may be what the code below adds.
     line = case.reading.blocks[-1].end if named.before.endswith("¤ (") else named.line
