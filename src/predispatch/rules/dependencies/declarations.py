@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from predispatch.claims.reading import Reading
+from predispatch.core.change import Change
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
@@ -92,11 +93,13 @@ def _words(reading: Reading) -> list[str]:
     return sorted({re.sub(r"(?<=\w)@.*", "", each[:100]).rstrip(".") for each in _WORD.findall(text_of(reading))})
 
 
-def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -> Ruling | None:
-    """A manifest that cannot be read, or that the plan fills in without saying how."""
+def unknown(
+    case: Case, claim: Claim, system: Ecosystem, manifests: list[str], *, others_aside: bool = False
+) -> Ruling | None:
+    """A manifest that cannot be read, or that a plan fills in without saying how: with `others_aside`, this plan."""
     for path in manifests:
         changes = case.after.changes(path)
-        if any(not each.snippets and re.search(r"dependencies|\bdeps\b", each.quote, re.I) for each in changes):
+        if any(not others_aside or each.source == case.packet.source for each in changes if _is_unshown(each)):
             return unverifiable(claim, f"The plan changes the dependencies in `{path}` without showing them.")
         try:
             system.declared(case.after, path)
@@ -104,6 +107,10 @@ def unknown(case: Case, claim: Claim, system: Ecosystem, manifests: list[str]) -
             if case.after.origin(path) or not (any(each.snippets for each in changes) or _is_listed(case, path)):
                 return unverifiable(claim, f"{reason}.")
     return None
+
+
+def _is_unshown(change: Change) -> bool:
+    return not change.snippets and re.search(r"dependencies|\bdeps\b", change.quote, re.I) is not None
 
 
 def _is_listed(case: Case, manifest: str) -> bool:

@@ -59,7 +59,7 @@ def check(case: Case) -> Iterator[Ruling]:
     packages = {package for package, _ in seen}
     yield from _unshown(case, packages)
     called = (*case.found(find_dependencies), *(each.claim for each in case.found(find_tools)))
-    yield from rule_libraries(case, packages | {each.subject for each in called})
+    yield from rule_libraries(case, packages | {each.subject for each in called}, seen)
 
 
 def _unshown(case: Case, seen: set[str]) -> Iterator[Ruling]:

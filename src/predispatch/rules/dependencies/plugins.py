@@ -65,13 +65,15 @@ def _plugin(case: Case, claim: Claim, plugin: str, *, blocking: bool) -> Ruling 
         return settled
     # Where no manifest has pytest itself, its plugins come from elsewhere too.
     pytest = declarations.declaration(case, system, "pytest", manifests)
-    if pytest is None or declarations.unknown(case, claim, system, manifests):
+    if pytest is None or declarations.unknown(case, claim, system, manifests, others_aside=not case.packet.native):
         return None
     # A lock file also names what its packages would need for their own tests.
     unlocked = (*declarations.NOT_DOCS, *(f":!*{each}" for each in system.locks if each != "Pipfile.lock"))
     spellings = (plugin, plugin.replace("-", "_"))
     if declarations.is_locked(case, plugin) or any(case.tree.search(each, *unlocked) for each in spellings):
         return None  # another package or a workflow brings it
+    # Another plan that changes the dependencies, and never names the plugin, is unlikely to add it.
+    blocking = blocking and not declarations.unknown(case, claim, system, manifests)
     return violated(
         claim,
         f"`{claim.subject}` needs the plugin `{plugin}`. No manifest declares that, and no task adds it.",

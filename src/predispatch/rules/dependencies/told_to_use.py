@@ -1,7 +1,7 @@
 """Warnings of a library that only a sentence tells the worker to use."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from predispatch.claims.libraries import Library, find_libraries
 from predispatch.core.patterns import lazy
@@ -15,13 +15,26 @@ from predispatch.syntax.languages import language_of
 _ADDS = lazy(r"\b(?:install|dep(?:s|end\w*)?\b|go get)")
 
 
-def rule_libraries(case: Case, seen: set[str]) -> Iterator[Ruling]:
-    """`seen` are the packages that have a ruling already."""
+def rule_libraries(case: Case, seen: set[str], imports: set[tuple[str, str | None]]) -> Iterator[Ruling]:
+    """`seen` are the packages that have a ruling already, and `imports` pairs some with the file that it was for."""
+    told: set[str] = set()
     for library in case.found(find_libraries):
         name = library.claim.subject
-        if name not in seen and (ruling := _crate(case, library) if library.crate else _package(case, library)):
-            seen.add(name)
+        if name in told or (name in seen and not _ruled_for_another_crate(case, library, imports)):
+            continue
+        if ruling := _crate(case, library) if library.crate else _package(case, library):
+            told.add(name)
             yield ruling
+
+
+def _ruled_for_another_crate(case: Case, library: Library, imports: set[tuple[str, str | None]]) -> bool:
+    """Each crate declares its own dependencies, so a ruling for one says nothing of the next."""
+    files = [path for name, path in imports if name == library.claim.subject]
+    return library.crate and bool(files) and _manifests(case, files).isdisjoint(_manifests(case, library.paths))
+
+
+def _manifests(case: Case, files: Iterable[str | None]) -> set[str]:
+    return {each for path in files for each in declarations.own_manifests(case, ECOSYSTEMS["rust"], path)}
 
 
 def _crate(case: Case, library: Library) -> Ruling | None:

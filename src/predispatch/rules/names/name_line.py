@@ -98,6 +98,8 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
     right = _right_lines(best, citation, named.where.anchor)
     if not case.packet.native and named.where.anchor is Anchor.ANY:
         off = min(off, *(max(best.top - last, first - best.last) for first, last in citation.lines))
+    # Several single lines are places that have to do with the name, and are not given as its definition.
+    scattered = len(citation.lines) > 2 and all(first == last for first, last in citation.lines)
     return violated(
         claim,
         reason,
@@ -108,7 +110,7 @@ def _rule(case: Case, named: Named, citation: Citation) -> Ruling | None:
         blocking=off > _SLIP * (1 + rough)
         and not (unsure or ground.changes(path) or cites_other_revision(case))
         and (case.packet.native or not is_ticked(named))
-        and bool(defined or called or case.packet.native),
+        and bool((defined and not scattered) or called or case.packet.native),
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from predispatch.claims.cues import or_edits
-from predispatch.core.change import Action, Change
+from predispatch.core.change import Action, Change, Role
 from predispatch.core.claim import Claim
 from predispatch.core.errors import OutOfReach
 from predispatch.core.patterns import lazy
@@ -32,7 +32,8 @@ def check(case: Case) -> Iterator[Ruling]:
         case.drift(each.path) or _vacated(case, each.path) for each in made
     ):
         return
-    there = {each.path: found for each in changes if (found := _code_is_there(case, each)) is not None}
+    shares = [(each.path, share) for each in changes if (share := _share_there(case, each)) is not None]
+    there = {path: share > 0.5 for path, share in shares}
     shown = list(there.values())
     # What is shown of an edited file is largely old code, so it cannot vouch for a new file that only has the name.
     if {there[each.path] for each in made if each.path in there} == {False}:
@@ -49,10 +50,11 @@ def check(case: Case) -> Iterator[Ruling]:
     from predispatch.claims.finished import orders_nothing
 
     first = made[0]
+    how_much = "the" if all(share == 1 for _, share in shares) and _lines_are_there(case, changes) else "most of the"
     yield violated(
         Claim(subject=first.path, line=first.line, quote=first.quote),
         "This task has already landed: every file that it is to create exists"
-        + (", with the code that it shows." if shown else "."),
+        + (f", with {how_much} code that it shows." if shown else "."),
         *(presence(case.tree, each.path) for each in made[:5]),
         fix="Mark the task done, or cut a new one for what remains.",
         blocking=not orders_nothing(case.reading, first.line, first.path),
@@ -70,8 +72,21 @@ def _in_place(case: Case, change: Change) -> bool:
     return case.tree.is_file(change.path)
 
 
-def _code_is_there(case: Case, change: Change) -> bool | None:
-    """Whether the file has most of what the packet shows for it. None if it shows nothing to go by."""
+def _lines_are_there(case: Case, changes: list[Change]) -> bool:
+    """A definition of the same name may have another body."""
+    try:
+        return all(
+            set(map(str.strip, snippet.text.split("\n"))) <= {"", *map(str.strip, case.tree.lines(change.path))}
+            for change in changes
+            for snippet in change.snippets
+            if snippet.role is Role.NEW
+        )
+    except OutOfReach:
+        return False
+
+
+def _share_there(case: Case, change: Change) -> float | None:
+    """How much the file has of what the packet shows for it. None if it shows nothing to go by."""
     code = "\n".join(snippet.text for snippet in change.snippets)
     marks = {name or title for name, title in _MARK.findall(code)} or {
         line.strip() for line in code.split("\n") if len(line.strip()) > 8
@@ -80,7 +95,7 @@ def _code_is_there(case: Case, change: Change) -> bool | None:
         text = case.tree.text(change.path) if marks else ""
     except OutOfReach:
         return None
-    return sum(mark in text for mark in marks) * 2 > len(marks) if marks else None
+    return sum(mark in text for mark in marks) / len(marks) if marks else None
 
 
 RULE = Rule("already-landed", "The task's work is not all in the tree already.", check)

@@ -1,18 +1,27 @@
 """Reasons why a path that is not in the tree may still be no mistake."""
 
 import posixpath
-import re
 
 from predispatch.claims.file_names import is_source
 from predispatch.claims.hints import may_make_file, scaffolder
 from predispatch.core.change import Action
+from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case
 from predispatch.rules.paths.elsewhere import cites_other_code, other_repository
+from predispatch.rules.paths.foreign import library_of
 from predispatch.rules.paths.mentioned import who
 from predispatch.rules.paths.presumption import anchored
 
-_VENDORED = ("vendor", "third_party", "node_modules")
+_STAND_IN = lazy(
+    r"(?:^|/)(?:your[-_]\w[\w-]*+|(?:my|some|test)[-_](?:script|file|name|module)|(?:my|some)[-_](?:project|app|repo|test))"
+    r"(?:$|[./])"
+)
+
+
+def is_stand_in(path: str) -> bool:
+    """Names that usage examples give to commands."""
+    return _STAND_IN.search(path) is not None
 
 
 def doubt_about(case: Case, path: str, written: str) -> str | None:
@@ -33,7 +42,7 @@ def doubt_about(case: Case, path: str, written: str) -> str | None:
         return f"the task also works in `{other}`, which is outside this repository"
     if homeless and not anchored(case, path) and cites_other_code(case):
         return "the plan also speaks of another repository's files"
-    if homeless and not case.packet.native and (library := _library(case, written)):
+    if homeless and not case.packet.native and (library := library_of(case, written)):
         return f"it may be a file of the library `{library}`"
     return None
 
@@ -53,15 +62,3 @@ def _travels_with_plan(case: Case, path: str, written: str) -> bool:
     return (path.endswith(".md") and case.neighbours.travels_with(path)) or (
         not is_source(path) and case.neighbours.travels_with(beside)
     )
-
-
-def _library(case: Case, written: str) -> str | None:
-    """One that is vendored but not committed, or that the code imports and the repository has no package for."""
-    top, *rest = written.split("/")
-    if top in _VENDORED and len(rest) > 1:
-        return None if case.tree.is_folder(f"{top}/{rest[0]}") else rest[0]
-    if not rest or not written.endswith(".py") or case.after.is_folder(top) or case.after.named(f"{top}/__init__.py"):
-        return None
-    manifests = case.tree.search(top, "*pyproject.toml", "*requirements*.txt", word=True)
-    required = (hit.excerpt.lstrip(" \"'") for hit in manifests)
-    return top if any(re.match(rf"{re.escape(top)} ?[<>=~\[]", line) for line in required) else None

@@ -8,6 +8,7 @@ from predispatch.ground.toolchain.project import project_names
 from predispatch.rules.case import Case
 
 _UNCOMMITTED = lazy(r"\b(?:on top of|builds? on|starts? from|against) (?:\w+ ){0,2}uncommitted\b")
+_GOES_TO = lazy(r"\b(?:[Ss]witch|[Mm]ove|[Cc]hange|[Gg]o) (?:over )?to the \W{0,3}([\w-]{3,60}+)\W{0,3} repo")
 _OTHER_REVISION = lazy(
     r"(?:\bfile:line|\bline (?:numbers|references|refs|anchors)|\bcitations)[^.;\n]{0,40}?"
     r"\b(?:on|at|as of|against|from|to) (?:the )?(?:(?:branch|commit|tag) `?(?!main\b|master\b)[\w/.-]*[\d/-]"
@@ -22,6 +23,9 @@ def other_repository(case: Case) -> str | None:
     if not names:
         return None
     text = " ".join(text for block in case.reading.blocks for text in (block.text, *block.headings[:-1]))
+    # The notes over a group of tasks may send the worker there.
+    notes = (block.text for passage in case.packet.context for block in passage)
+    text = " ".join((text, *(each for note in notes for each in _GOES_TO.findall(note))))
     # The author's checkout of this repository may have any name. It shows by leading to paths that are here.
     return next((name for name in names if name in text and not _leads_here(case, name)), None)
 

@@ -17,6 +17,7 @@ _OWNER = lazy(r"(?<![\w./-])([A-Za-z][\w-]{2,40}+)`?(?: v?\d[\d.]{0,12}+)?(?:['â
 _WORD = lazy(r"(?<![\w./-])[A-Za-z][\w-]{2,40}+(?![/(]|\.\w)")
 _NO_PROJECT = words("that there what here let who today yesterday tomorrow one else phase task plan step spec wave")
 _SOURCE_ROOTS = words("src lib app packages crates cmd internal pkg test tests docs")
+_VENDORED = ("vendor", "third_party", "node_modules")
 _LISTS = (
     "*package.json",
     "*pyproject.toml",
@@ -43,13 +44,22 @@ def not_ours(case: Case, mentions: Sequence[Mention]) -> str | None:
     if not any(each.stance.action for each in mentions):
         if owner := next(filter(None, (owner_of(case, each) for each in mentions)), None):
             return f"it may be a file of {owner}"
-        if inside and not _has_package(case, top) and _is_dependency(case, top):
+        if inside and _is_library(case, top):
             return f"it may be a file of the library `{top}`"
         if any(each.token.lines for each in mentions) and _is_of_another_language(case, path):
             return "no file here is of that language, so the lines that are cited are another project's"
     if _starts_at_a_checkout(case, path):
         return f"`{top}` may be another repository"
     return "the code names it, and may make it as it runs" if _is_made_by_code(case, path) else None
+
+
+def library_of(case: Case, written: str) -> str | None:
+    """Even for a file to edit: a library that is vendored but not committed, or a Python one that is required."""
+    top, *rest = written.split("/")
+    if top in _VENDORED and len(rest) > 1:
+        return None if case.tree.is_folder(f"{top}/{rest[0]}") else rest[0]
+    is_module = bool(rest) and written.endswith(".py") and not case.after.is_folder(top)
+    return top if is_module and _is_library(case, top) else None
 
 
 def owner_of(case: Case, mention: Mention) -> str | None:
@@ -88,11 +98,10 @@ def _has_folder(case: Case, name: str) -> bool:
     return any(map(case.before.is_folder, case.before.named(name)))
 
 
-def _has_package(case: Case, name: str) -> bool:
-    """A folder of stubs or of notes may have a library's name too."""
-    return bool(case.before.named(f"{name}/__init__.py")) or any(
-        is_package(case.before, each) for each in case.before.named(name)
-    )
+def _is_library(case: Case, name: str) -> bool:
+    """A folder of stubs or of notes may have a library's name too, so only a package makes the name ours."""
+    ours = case.after.named(f"{name}/__init__.py") or any(is_package(case.after, x) for x in case.after.named(name))
+    return not ours and _is_dependency(case, name)
 
 
 def _is_dependency(case: Case, name: str) -> bool:
@@ -100,7 +109,7 @@ def _is_dependency(case: Case, name: str) -> bool:
         return False
     entry = re.compile(
         rf"""\s*(?:name = "{re.escape(name)}"|["']?(?:[\w.]+/[\w-]+/)?{re.escape(name)}"""
-        r"""(?:": "[~^]?\d| ?[<>=~]=|\[| = [{"]| v\d))"""
+        r"""(?:": "[~^]?\d| ?[<>=~]=| ?[<>] ?\d|\[| = [{"]| v\d))"""
     )
     return any(entry.match(hit.excerpt) for hit in case.tree.search(name, *_LISTS, word=True))
 

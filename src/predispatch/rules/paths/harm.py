@@ -30,7 +30,7 @@ def may_do_no_harm(case: Case, mentions: list[Mention], likely: Likely | None) -
     if _is_gone_as_ordered(case, mentions, likely):
         return True
     if not any(each.stance.action or each.token.attached for each in mentions):
-        return all(map(_is_background, mentions)) or _is_drawn(case, path)
+        return all(map(_is_background, mentions)) or _is_drawn(case, path) or _is_read_from_history(case, path)
     return _is_written_out(case, mentions) or (all(map(_is_edited_by_title, mentions)) and not _has_moved(path, likely))
 
 
@@ -38,6 +38,12 @@ def _is_gone_as_ordered(case: Case, mentions: list[Mention], likely: Likely | No
     """The task only deletes the file, though it may name it again, and a commit has done that."""
     only_deleted = {each.stance.action for each in mentions} - {None} == {Action.DELETE}
     return only_deleted and not (likely and likely.clear) and removal(case.tree, mentions[0].path) is not None
+
+
+def _is_read_from_history(case: Case, path: str) -> bool:
+    """A plan that names the commit that deleted a file knows where to find it."""
+    gone = removal(case.tree, path)
+    return gone is not None and gone.commit[:7] in case.reading.bearings.text
 
 
 def _awaits_code(case: Case, path: str) -> bool:

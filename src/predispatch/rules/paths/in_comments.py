@@ -25,7 +25,7 @@ from predispatch.rules.paths.presumption import anchored
 _OPENING = lazy(r"(?:[ \t]*+(?:#|//|/\*|--|<!--)[^\n]{0,300}+\n){1,2}")
 _PART = lazy(
     r"\b(?:existing(?! or\b)|update|modify|replace|change|extend|(?:add|append|insert) (?:to|after|before))\b"
-    r"|\blines? ~?\d|\((?:add|append|addition|excerpt|partial|modified|updated)s?\b"
+    r"|¤:|\blines? ~?\d|\((?:add|append|addition|excerpt|partial|modified|updated)s?\b"
 )
 _IMPORTS = lazy(r"^(?:import|from|use|package) |\brequire\(", re.M)
 _HTML = lazy(r"\s*+<!--(.{1,400}?)-->")
@@ -52,15 +52,27 @@ def signs_in_comments(case: Case) -> Iterator[Sign]:
                 yield claim, "a comment gives it as a source"
 
 
-def _opening_sign(case: Case, path: str, snippet: Snippet) -> str | None:
+def edit_in_comment(path: str, snippet: Snippet) -> bool:
+    """Whether a code block's first comment calls the file existing, or orders an edit to it."""
+    words = _opening_words(path, snippet)
+    return words is not None and _PART.search(words) is not None
+
+
+def _opening_words(path: str, snippet: Snippet) -> str | None:
+    """The line of the first comment that names the file, unless it hedges. `¤` is the file, and `¤:` a line of it."""
     comment, name = _OPENING.match(snippet.text), posixpath.basename(path)
     if not comment or name not in comment[0] or snippet.role is Role.EXAMPLE or not is_source(path):
         return None
     own = next(each for each in comment[0].split("\n") if name in each)
     words = _WORD.sub(lambda word: "¤" if name in word[0] else word[0], own).lower()
-    if called_new(case, path) or cues.hedged("", words):
+    cited = own.partition(f"{name}:")[2][:1].isdigit()
+    return None if cues.hedged("", words) else words.replace("¤", "¤:" if cited else "¤")
+
+
+def _opening_sign(case: Case, path: str, snippet: Snippet) -> str | None:
+    if _opening_words(path, snippet) is None or called_new(case, path):
         return None
-    if _PART.search(words) or own.partition(f"{name}:")[2][:1].isdigit():
+    if edit_in_comment(path, snippet):
         return "the task's code is to change it"
     twin = history.path if (history := from_history(case.before, path)) else None
     if not twin and not _IMPORTS.search(snippet.text):  # code with imports may be a whole new file

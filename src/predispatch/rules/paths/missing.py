@@ -12,7 +12,7 @@ from predispatch.core.ruling import Ruling, held, unverifiable, violated
 from predispatch.ground.evidence import absence
 from predispatch.rules.case import Case
 from predispatch.rules.order import needs_first
-from predispatch.rules.paths.doubts import doubt_about
+from predispatch.rules.paths.doubts import doubt_about, is_stand_in
 from predispatch.rules.paths.foreign import not_ours
 from predispatch.rules.paths.harm import may_do_no_harm
 from predispatch.rules.paths.likely import from_history, likely_path
@@ -38,6 +38,8 @@ def missing(case: Case, claim: Claim, path: str, mentions: list[Mention], firm: 
         )
     if doubt := doubt_about(case, path, claim.subject):
         return unverifiable(claim, f"`{path}` is not in the tree, but {doubt}.")
+    if not mentions and not case.packet.native and is_stand_in(path):
+        return unverifiable(claim, f"`{path}` is not in the tree, but it reads as a stand-in for the reader's own.")
     if not case.packet.native and case.packet.source.startswith(f"{path}/"):
         return unverifiable(claim, f"`{path}` is not in the tree, but it comes with the plan.")
     if sectioned := _maker(_earlier_sections(case, path), path):

@@ -21,6 +21,7 @@ from predispatch.rules.paths.missing import missing
 from predispatch.rules.paths.never_made import called_new
 from predispatch.rules.paths.presumption import anchored, firm, presumption
 from predispatch.rules.paths.taken_for_granted import may_be_new, sign_of, told_as_it_is
+from predispatch.rules.paths.twins import near_twin
 
 
 def check(case: Case) -> Iterator[Ruling]:
@@ -92,7 +93,11 @@ def _written(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ruling:
     path = mentions[0].path
     history = from_history(case.before, path)
     if history is None or history.path is None:
-        if twin := laid_out_otherwise(case.before, path) or _one_folder_off(case, mentions):
+        if (
+            twin := laid_out_otherwise(case.before, path)
+            or _one_folder_off(case, mentions)
+            or near_twin(case, mentions)
+        ):
             reason = f"`{path}` does not exist, so the worker would make a second file beside `{twin}`."
             fix = f"Write `{twin}`, or say that this task creates the file."
             return violated(claim, reason, presence(case.before, twin), fix=fix, blocking=False)
@@ -114,7 +119,7 @@ def _only_mentioned(case: Case, claim: PathClaim, mentions: list[Mention]) -> Ru
     if history and history.path:
         reason = f"`{mention.path}` does not exist. {history.story}"
         return violated(claim, reason, *history.evidence, fix=f"Write `{history.path}`.", blocking=False)
-    if twin := misplaced(case.after, mention.path) or _one_folder_off(case, mentions):
+    if twin := misplaced(case.after, mention.path) or _one_folder_off(case, mentions) or near_twin(case, mentions):
         reason, fix = f"`{mention.path}` does not exist, but `{twin}` does.", f"Write `{twin}`, if that is the one."
         return violated(claim, reason, presence(case.after, twin), fix=fix, blocking=False)
     unsaid = f"`{mention.path}` is not in the tree, but the packet does not say that it should be."

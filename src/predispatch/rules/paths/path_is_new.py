@@ -98,7 +98,14 @@ def _written_twice(case: Case, claim: PathClaim, first: Change) -> bool:
     if first.snippets and not any(each.snippets for each in case.reading.changes if each.path == first.path):
         return False
     maker = next((each for each in case.neighbours.earlier() if each.packet.key == first.packet), None)
+    if maker and _is_repeated(maker.packet.title, case.packet.title):
+        return False
     return bool(first.snippets) or maker is None or not maker.snippets
+
+
+def _is_repeated(one: str, other: str) -> bool:
+    """A summary may give a task's title again, with a note such as "(next)"."""
+    return bool(one) and one.partition(" (")[0].lower() == other.partition(" (")[0].lower()
 
 
 def _is_meant(case: Case, claim: PathClaim, path: str) -> bool:

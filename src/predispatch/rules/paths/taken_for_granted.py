@@ -15,7 +15,9 @@ from predispatch.core.patterns import lazy
 from predispatch.ground.tree import parents
 from predispatch.packet.block import Shape
 from predispatch.rules.case import Case
+from predispatch.rules.paths.in_comments import edit_in_comment
 from predispatch.rules.paths.never_made import treatment_of
+from predispatch.rules.paths.old_tests import has_only_old_tests
 
 _NEW = lazy(r"\b(?:creat\w+|new|scaffold\w*|extract\w*|split|mov(?:e|ed|es|ing)|renam\w+|introduc\w+)\b|── |🆕", re.I)
 _MARKED_NEW = lazy(r"[*_ ]*+[(\[|:—–-][*_ ]*+(?:a )?(?:new|create)\b")
@@ -67,7 +69,21 @@ def sign_of(case: Case, mentions: list[Mention]) -> str | None:
         return None
     written = any(each.stance.action for each in mentions)
     sign = next(_signs(case, first, written), None) or told_as_it_is(case, mentions)
-    return sign if sign and not may_be_new(case, mentions) else treatment_of(case, mentions)
+    if sign and not may_be_new(case, mentions):
+        return sign
+    return treatment_of(case, mentions) or _sign_of_writing(case, mentions)
+
+
+def _sign_of_writing(case: Case, mentions: list[Mention]) -> str | None:
+    path = mentions[0].path
+    shown = next((each for each in case.reading.snippets if each.path == path), None)
+    if shown and edit_in_comment(path, shown):
+        sign = "the task's code is to change it"
+    elif is_test(path) and is_source(path) and has_only_old_tests(case, mentions[0]):
+        sign = "the task speaks only of tests that are there already"
+    else:
+        return None
+    return None if may_be_new(case, mentions) else sign
 
 
 def told_as_it_is(case: Case, mentions: list[Mention]) -> str | None:

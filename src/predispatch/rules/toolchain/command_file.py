@@ -10,6 +10,7 @@ from predispatch.claims.commands.operands import Operand, Use, operands_of
 from predispatch.claims.commands.places import find_operand, start_of
 from predispatch.claims.commands.steps import find_steps
 from predispatch.claims.file_names import is_source, is_test, language_family
+from predispatch.claims.mentions import Mention
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Action, Role
 from predispatch.core.patterns import lazy
@@ -28,6 +29,7 @@ from predispatch.rules.toolchain.sites import Site, rule_on
 _WRITES = lazy(r"\b(?:add|create|write|generate)\b", re.I)
 _TEST_FIRST = lazy(r"\b(?:write|add) (?:the |an? )?failing ")
 _WRITES_TEST = lazy(r"\b(?:write|add|create|implement)\b[^\n.]{0,60}?\b(?:tests?|specs?)\b|\b(?:tdd|red|failing)\b")
+_TO_COVER = lazy(r"[ ,(]*+(?:covering|to cover|asserting)\b")
 _RENAMES = lazy(r"(?:rename|move)\b(?![^:]{0,200}\b(?:in|from)$)")
 _BUILT = frozenset({"dist", "build", "target", "out", "node_modules", "coverage", "tmp", ".venv", "venv"})
 
@@ -134,7 +136,7 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     name = posixpath.basename(path)
     readings = speaking_of(before_and_own(case), name)
     named = (each for reading in readings for each in reading.mentions if name in each.path.split("/"))
-    if any(each.stance.action or _WRITES.search(each.sentence.masked) for each in named):
+    if any(_is_to_be_written(case, each) for each in named):
         return "the plan speaks of writing a path with that name in it"
     if not case.packet.native and (folder := _designed(case, path)):
         return f"the plan lays out `{folder}/`, which is still to be made"
@@ -156,6 +158,13 @@ def _doubt(site: Site, operand: Operand, path: str) -> str | None:
     if is_test(path) and any(_may_write_test(each, name) for each in readings):
         return "a task that runs it writes a failing test without naming its file"
     return None
+
+
+def _is_to_be_written(case: Case, mention: Mention) -> bool:
+    """A plan may order a test only by saying what it is to cover."""
+    if mention.stance.action or _WRITES.search(mention.sentence.masked):
+        return True
+    return is_test(mention.path) and not case.packet.native and _TO_COVER.match(mention.around[1]) is not None
 
 
 def _heads_code(reading: Reading, name: str) -> bool:
