@@ -1,15 +1,20 @@
 """A missing file whose folder has one of nearly the same name, which the plan never speaks of."""
 
 import posixpath
+import re
 
+from predispatch.claims import cues
 from predispatch.claims.file_names import extension, is_source
 from predispatch.claims.mentions import Mention
 from predispatch.core.patterns import lazy
 from predispatch.rules.case import Case
-from predispatch.rules.paths.never_made import called_new
-from predispatch.rules.paths.taken_for_granted import may_be_new
 
 _WORD = lazy(r"[A-Z]?[a-z\d]++|[A-Z]++")
+_MADE = lazy(
+    r"\b(?:creat\w++|new|scaffold\w*+|introduc\w++|renam\w++|convert\w*+)\b|── |🆕"
+    r"|\b(?:extract|split|mov)\w*+[^.]{0,120} (?:in)?to\b",
+    re.I,
+)
 # A header beside its source, or a stub beside its module, is a second file on purpose.
 _ALIKE = ("ts", "tsx", "js", "jsx", "mjs", "mts")
 
@@ -22,9 +27,17 @@ def near_twin(case: Case, mentions: list[Mention]) -> str | None:
     beside = (f"{folder}/{each}" for each in case.tree.children(folder) if is_source(each))
     twins = [each for each in beside if each != path and _telling(each) == telling and case.before.is_file(each)]
     # A plan that names both files means two.
-    if len(twins) != 1 or _is_named(case, twins[0]) or called_new(case, path) or may_be_new(case, mentions):
+    if len(twins) != 1 or _is_named(case, twins[0]) or _may_be_made(case, mentions):
         return None
     return twins[0]
+
+
+def _may_be_made(case: Case, mentions: list[Mention]) -> bool:
+    """To extract something in a file is an edit, and to extract it into one is not."""
+    name = posixpath.basename(mentions[0].path)
+    lines = (line[:1000] for line in case.reading.bearings.text.split("\n") if name in line)
+    labels = (label for each in mentions for label in each.labels)
+    return any(cues.hedged(*each.around) for each in mentions) or any(map(_MADE.search, (*lines, *labels)))
 
 
 def _telling(path: str) -> tuple[str, ...]:
