@@ -10,7 +10,9 @@ from predispatch.assess.series import Series
 from predispatch.assess.verdict import NOTHING_CHECKED, Policy
 from predispatch.claims.declared import type_claim
 from predispatch.claims.reading import Reading
-from predispatch.core.ruling import Ruling, Status
+from predispatch.core.claim import Claim
+from predispatch.core.errors import OutOfReach
+from predispatch.core.ruling import Ruling, Status, unverifiable
 from predispatch.core.settings import Settings
 from predispatch.ground.footprint import recording
 from predispatch.packet import whole
@@ -166,7 +168,17 @@ def apply_rule(rule: Rule, case: Case) -> list[Ruling]:
     """A rule's rulings, each stamped with the rule's id and with what was asked of the ground to make it."""
     rulings = []
     with recording() as asked:
-        for ruling in rule.check(case):
+        for ruling in _as_far_as_possible(rule, case):
             rulings.append(replace(ruling, rule=rule.id, footprint=ruling.footprint | asked))
             asked.clear()
     return rulings
+
+
+def _as_far_as_possible(rule: Rule, case: Case) -> Iterator[Ruling]:
+    """A rule that meets a file it cannot read says so. What a packet declares must not pass unchecked."""
+    try:
+        yield from rule.check(case)
+    except OutOfReach as reason:
+        claim = Claim(subject=case.packet.id, line=case.packet.line, quote=case.packet.title)
+        declared = any(isinstance(each, rule.kinds) for each in case.stated)
+        yield unverifiable(claim, f"This rule could not finish: {reason}.", blocking=declared)
