@@ -144,7 +144,9 @@ class Go(Language):
                 and (why := unreadable(self.ground, path))
             ):
                 return Unknown(why)
-        if any(unit.facts.errors and not unit.snippet for unit in self._units(folder, name)):
+        # Damage may hide a definition from `_units` too, so any file with the word counts.
+        holding = (path for path in self._files(folder) if mentions(self.ground, path, name))
+        if any(unit.facts.errors and not unit.snippet for path in holding for unit in self.code.layers(path)):
             return Unknown(f"part of `{folder}` could not be parsed")
         return Unknown(f"`{folder}` may have generated files") if self._generated(folder) else None
 

@@ -39,3 +39,12 @@ def test_the_encoding_and_the_line_ends_change_nothing(repo, encoding, newline):
     (assessment,) = assess_packets(repo.root / "plan.md", repo=repo.root).assessments
     found = [(each.subject, each.evidence[0].line) for each in assessment.rulings if each.blocking]
     assert found == [("read", 3), ("Open", 4), ("load", 2)]
+
+
+@pytest.mark.parametrize(("name", "status"), [("Open", "unverifiable"), ("Shut", "violated")])
+def test_a_go_file_that_does_not_parse_may_define_the_words_that_it_holds(repo, name, status):
+    damaged = "package store\n\nfunc Open(n string) error { return nil }\n".replace(" ", "\N{NO-BREAK SPACE}")
+    plan = f'### Task 1: Use it\n\n```go\nimport "example.org/tides/store"\nvar _ = store.{name}("a")\n```\n'
+    repo.commit({"go.mod": FILES["go.mod"], "store/store.go": damaged, "plan.md": plan})
+    (assessment,) = assess_packets(repo.root / "plan.md", repo=repo.root).assessments
+    assert [each.status for each in assessment.rulings if each.subject == name] == [status]
