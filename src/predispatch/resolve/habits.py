@@ -69,7 +69,7 @@ def by_habit(code: "Resolver", unit: Unit, member: Member) -> Lookup:
         return UNKNOWN
     if isinstance(code.lookup(unit, owner), Found):  # the plan gives it a value, which may be anything
         return UNKNOWN
-    if code.ground.search(f"{owner.name}.{member.name}", *pathspecs(language), word=True):
+    if code.ground.has_word(f"{owner.name}.{member.name}", *pathspecs(language)):
         return UNKNOWN
     kinds = _declarations(code, language, owner.name)
     common = kinds.most_common(_WITNESSES)
@@ -77,7 +77,7 @@ def by_habit(code: "Resolver", unit: Unit, member: Member) -> Lookup:
         return UNKNOWN
     owners = [*_in_project(code, unit, owner.name), *_in_plan(code, unit, owner.name)]
     titles = {each.symbols[-1].definition.name for each in owners if isinstance(each, Instance)}
-    if len(titles) != 1 or not titles.pop().endswith(_title(owner.name)):
+    if len(titles) != 1 or not titles.pop().endswith(type_name(owner.name)):
         return UNKNOWN
     answer = code.member(either(owners), member.name, called=member.called)
     return answer if isinstance(answer, Missing) else UNKNOWN
@@ -85,11 +85,12 @@ def by_habit(code: "Resolver", unit: Unit, member: Member) -> Lookup:
 
 def _has_most(code: "Resolver", owner: Instance, name: str, used: dict[str, bool]) -> bool:
     had = [each for each, called in used.items() if isinstance(code.member(owner, each, called=called), Found)]
-    namesake = owner.symbols[-1].definition.name == _title(name)
+    namesake = owner.symbols[-1].definition.name == type_name(name)
     return 2 * len(had) >= max(len(used), 1) and any(map(SEVERAL_WORDS.search, (*had, name * namesake)))
 
 
-def _title(name: str) -> str:
+def type_name(name: str) -> str:
+    """`TideGauge` for `tide_gauge` or `tideGauge`."""
     return "".join(each[:1].upper() + each[1:] for each in name.split("_"))
 
 
@@ -111,7 +112,7 @@ def _among_props(code: "Resolver", unit: Unit, name: str) -> Iterator[Value]:
 
 
 def _named_after(code: "Resolver", unit: Unit, name: str) -> Iterator[Value]:
-    title, language = _title(name), unit.facts.language
+    title, language = type_name(name), unit.facts.language
     paths = dict.fromkeys((unit.path or "", *code.context, *files_named_for(code.ground, title, language)))
     having = (each for each in paths if language_of(each) == language and mentions(code.ground, each, title))
     named = (

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from predispatch.claims.file_names import is_test
-from predispatch.resolve.habits import SEVERAL_WORDS
+from predispatch.resolve.habits import SEVERAL_WORDS, type_name
 from predispatch.resolve.members import lineage
 from predispatch.resolve.values import Instance, Missing, Type, Unit
 from predispatch.syntax.expressions import Call, Member, Step, dotted, last_name
@@ -41,7 +41,7 @@ def is_own(code: "Resolver", unit: Unit, member: Member) -> bool:
 
 
 def _is_named_for_a_type(code: "Resolver", unit: Unit, name: str) -> bool:
-    title = "".join(each[:1].upper() + each[1:] for each in name.split("_"))
+    title = type_name(name)
     if not SEVERAL_WORDS.search(title) and any(name in scope.names for scope in unit.facts.scopes):
         return False  # one word says too little of a value that the block itself makes
     return len(title) > 3 and title.lower() not in _COMMON and _is_declared(code, unit, title, False)

@@ -36,6 +36,9 @@ class Passing(StrEnum):
     NAMED_REST = "any more by name"
 
 
+ANY_MORE = (Passing.REST, Passing.NAMED_REST)
+
+
 @frozen(slots=True)
 class Parameter:
     name: str

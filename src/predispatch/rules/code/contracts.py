@@ -69,7 +69,7 @@ def _is_whole(site: Site, heir: Definition) -> bool:
     head = f"for {heir.name}" if heir.sort is Sort.EXTENSION else f"class {heir.name}"
     path = site.unit.path or ""
     places = (path,) if site.case.tree.is_file(path) else () if site.unit.facts.imports and path else (":!*.md",)
-    return not (places and site.case.tree.search(head, *places, word=True))
+    return not (places and site.case.tree.has_word(head, *places))
 
 
 def _is_shown_elsewhere(site: Site, name: str) -> bool:

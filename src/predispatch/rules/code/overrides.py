@@ -16,9 +16,7 @@ from predispatch.rules.code.promises import touches, unshown_change
 from predispatch.rules.code.prose import naming, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Name
-from predispatch.syntax.facts import Definition, Parameter, Passing, Sort
-
-_ANY_MORE = (Passing.REST, Passing.NAMED_REST)
+from predispatch.syntax.facts import ANY_MORE, Definition, Parameter, Sort
 
 
 def methods(unit: Unit) -> Iterator[Definition]:
@@ -79,7 +77,7 @@ def _inherited(site: Site, method: Definition) -> list[Signature]:
 
 def _fault(site: Site, own: tuple[Parameter, ...], base: Signature) -> str | None:
     given = base.parameters
-    if base.open or any(each.passing in _ANY_MORE for each in (*own, *given)):
+    if base.open or any(each.passing in ANY_MORE for each in (*own, *given)):
         return None
     language = site.unit.facts.language
     typed = language == "python" or any(each.type for each in own)  # JavaScript asks for no argument

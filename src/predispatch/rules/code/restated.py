@@ -8,6 +8,7 @@ from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
 from predispatch.resolve.find import by_name, in_file
+from predispatch.resolve.habits import SEVERAL_WORDS
 from predispatch.resolve.language import Signature
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.signatures import spelled
@@ -17,10 +18,8 @@ from predispatch.rules.code.excuses import is_hedged
 from predispatch.rules.code.promises import touches
 from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
-from predispatch.syntax.facts import Definition, Parameter, Passing, Sort
+from predispatch.syntax.facts import ANY_MORE, Definition, Parameter, Sort
 
-_SEVERAL_WORDS = lazy(r"[a-z][A-Z]|[a-z]_[a-z]")
-_ANY_MORE = (Passing.REST, Passing.NAMED_REST)
 _TO_COME = lazy(r"\b(?:new|after|will|target|planned|to (?:be|add|create)|(?:plan|task|phase) \d)", re.I)
 
 
@@ -52,17 +51,17 @@ def _real(site: Site, holder: str, name: str) -> list[Symbol]:
     dotted = f"{holder}.{name}" if holder else name
     found = in_file(code, path, dotted) if path else []
     # A block with imports is a module, and another module may well have a function of the same name.
-    if not found and (holder or (_SEVERAL_WORDS.search(name.strip("_")) and not site.unit.facts.imports)):
+    if not found and (holder or (SEVERAL_WORDS.search(name.strip("_")) and not site.unit.facts.imports)):
         found = [each for each in by_name(code, dotted, language) if not is_test(each.unit.path or "")]
     return [each for each in found if each.definition.sort is Sort.FUNCTION]
 
 
 def lacking(these: Signature, those: Signature) -> list[Parameter]:
     """The parameters of one that the other has under no like name."""
-    if those.open or any(each.passing in _ANY_MORE for each in those.parameters):
+    if those.open or any(each.passing in ANY_MORE for each in those.parameters):
         return []
     names = [_plain(each.name) for each in those.parameters]
-    named = (each for each in these.parameters if each.passing not in _ANY_MORE and each.name.isidentifier())
+    named = (each for each in these.parameters if each.passing not in ANY_MORE and each.name.isidentifier())
     return [each for each in named if not any(_plain(each.name) in name or name in _plain(each.name) for name in names)]
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from predispatch.claims.names.shown import find_shown
 from predispatch.core.change import Role
-from predispatch.core.ruling import Output, Ruling, violated
+from predispatch.core.ruling import Ruling, violated
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.code.prose import has_word, makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.unheard import NOT_DOCS, binds, is_telling, quotes_other_code
+from predispatch.rules.names.lookup import not_found
 from predispatch.syntax.facts import TYPES, Definition, Sort
 
 _SORTS = (Sort.FUNCTION, Sort.ALIAS, *TYPES)
@@ -31,7 +32,7 @@ def rule_summaries(case: Case, said: set[str]) -> Iterator[Ruling]:
                 yield violated(
                     site.claim(each.name, each.line),
                     f"`{each.name}` is shown as being there, but no code has it, and no task makes it.",
-                    Output(f"git grep -w {each.name} -- . ':!*.md'", ""),
+                    not_found(each.name),
                     fix="Quote the code as it is, or add a step that makes it.",
                     blocking=False,
                 )
@@ -39,7 +40,7 @@ def rule_summaries(case: Case, said: set[str]) -> Iterator[Ruling]:
 
 def _is_invented(site: Site, shown: Definition) -> bool:
     case, name = site.case, shown.name
-    if case.tree.search(name, *NOT_DOCS, word=True):
+    if case.tree.has_word(name, *NOT_DOCS):
         return False
     if quotes_other_code(site, shown.line):
         return False

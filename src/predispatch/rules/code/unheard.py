@@ -10,7 +10,7 @@ from predispatch.claims.customary import CUSTOMARY
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role, Snippet
 from predispatch.core.patterns import lazy
-from predispatch.core.ruling import Excerpt, Output, Ruling, violated
+from predispatch.core.ruling import Excerpt, Ruling, violated
 from predispatch.packet.whole import FORMAT as DESIGN
 from predispatch.resolve.ambient import is_ambient
 from predispatch.resolve.find import by_name
@@ -20,6 +20,7 @@ from predispatch.rules.case import Case
 from predispatch.rules.code.excuses import is_hedged
 from predispatch.rules.code.prose import has_word, naming
 from predispatch.rules.code.site import Site, sites
+from predispatch.rules.names.lookup import not_found
 from predispatch.syntax.expressions import Name
 from predispatch.syntax.facts import TYPES, Sort
 from predispatch.syntax.languages import fence_dialect, pathspecs
@@ -99,7 +100,7 @@ def _is_unheard(site: Site, use: Reference) -> bool:
         return False  # for the rule on dependencies
     if is_ambient(unit.facts.language, name) or site.code.language(unit.facts.language).builtin(unit, name):
         return False
-    if unit.facts.guarded(use.line) or site.case.tree.search(name, *NOT_DOCS, word=True):
+    if unit.facts.guarded(use.line) or site.case.tree.has_word(name, *NOT_DOCS):
         return False
     readings = (*site.readings, *site.case.neighbours.shared(), *site.case.neighbours.finished(), *site.others)
     return not any(_brings_in(site, each, name) for each in readings)
@@ -182,7 +183,7 @@ def _ruling(site: Site, use: Reference) -> Iterator[Ruling]:
     yield violated(
         claim,
         f"No code in the repository has `{name}`, and no step defines or imports it.",
-        Output(f"git grep -w {name} -- . ':!*.md'", ""),
+        not_found(name),
         *filter(None, [_twin(site, use)]),
         fix=f"Use a name that is there, or add a step that defines or imports `{name}`.",
         blocking=False,
