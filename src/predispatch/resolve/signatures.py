@@ -35,6 +35,14 @@ def signatures(code: "Resolver", unit: Unit, call: Call) -> list[Signature] | Un
     return language.spread(unit, call, found) or found or UNKNOWN
 
 
+def signature_of(symbol: Symbol) -> Signature:
+    definition = symbol.definition
+    parameters = tuple(
+        each for each in definition.parameters[definition.receiver :] if each.name not in ("self", "cls")
+    )
+    return Signature(symbol, parameters, open=definition.open)
+
+
 def _misread(symbol: Symbol) -> bool:
     lines, facts = symbol.definition, symbol.unit.facts
     broken = any(first <= lines.end_line and lines.line <= last for first, last in facts.errors)

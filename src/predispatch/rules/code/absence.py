@@ -8,6 +8,7 @@ from functools import partial
 from predispatch.claims.file_names import is_test
 from predispatch.claims.reading import Reading
 from predispatch.claims.snippets import is_test_code
+from predispatch.core.change import Role
 from predispatch.core.claim import Claim
 from predispatch.core.ruling import Excerpt, Ruling, Status, held, unverifiable, violated
 from predispatch.ground.evidence import presence
@@ -60,6 +61,7 @@ def rule_name(site: Site, claim: Claim, look: Callable[[Site], Lookup], receiver
     slight = (
         finding.slight or helper or _is_sketched(answer) or _is_astray(site, answer) or _is_owned_up(site, answer.name)
     )
+    slight = slight or _is_shown_under_a_short_path(site, answer)
     if receiver and finding.replacement is None and is_marked_new(site, site.own_line(claim)):
         slight = True
     finding = replace(finding, receiver=receiver, slight=slight)
@@ -125,6 +127,15 @@ def _is_astray(site: Site, missing: Missing) -> bool:
     wanted = missing.name if isinstance(owner, Module) else f"{owner.symbols[-1].definition.name}.{missing.name}"
     shown = (site.code.snippet(each) for each in site.case.reading.snippets if missing.name in each.text)
     return any(each and not each.facts.package and wanted in dict(each.facts.walk()) for each in shown)
+
+
+def _is_shown_under_a_short_path(site: Site, missing: Missing) -> bool:
+    """The plan defines the name in `src/gauge.ts`, and may mean by that this `packages/tides/src/gauge.ts`."""
+    if not isinstance(missing.owner, Module):
+        return False
+    shown = (each for reading in site.readings for each in reading.snippets if each.role is Role.NEW and each.path)
+    units = (site.code.snippet(each) for each in shown if missing.owner.path.endswith(f"/{each.path}"))
+    return any(each and missing.name in dict(each.facts.walk()) for each in units)
 
 
 def _mends(site: Site, other: Site, answer: Lookup) -> bool:

@@ -19,6 +19,7 @@ _BLANK_ARGUMENT = lazy(r"\( ?(?:\{ ?)?/\*[^*]{0,80}\*/ ?(?:\} ?)?\)")
 # Python has a use for an ellipsis, as in `Field(...)`.
 _NO_ARGUMENTS = lazy(r"(?:\.[a-z]\w*+\(|, )(?:\.\.\.|…) ?\}?\)")
 _OLD_CODE = lazy(r"^\s*(?:#|//)[ .…]*(?:existing|current|unchanged)\b.{0,60}(?:\.\.\.|…|\b(?:logic|code)\b)", re.I)
+_OPTION = lazy(r"\W*+(?:Option|Alternative|Approach) [A-Z\d]\b")
 # A stand-in says something of the few statements after it, and nothing of a long block's other tests.
 _REACH = 15
 
@@ -28,6 +29,7 @@ def is_doubtful(site: Site, call: Call, signature: Signature) -> bool:
         among_stand_ins(site, call.line)
         or any(map(_OLD_CODE.search, site.lines[: call.line][-2:-1]))
         or _is_written_anew(site, signature)
+        or _is_one_option(site, signature)
         or _may_be_widened(site, call, signature)
         or (signature.symbol.definition.sort is Sort.FUNCTION and _is_drafted(call, signature))
     )
@@ -44,6 +46,20 @@ def _is_written_anew(site: Site, signature: Signature) -> bool:
     """The helpers of a file that the task is to create are the worker's to write, whatever is there now."""
     created = {each.path for each in site.case.reading.changes if each.action is Action.CREATE}
     return not signature.symbol.planned and signature.symbol.unit.path in created
+
+
+def _is_one_option(site: Site, signature: Signature) -> bool:
+    """A version that is drawn under "Option B" binds no code outside that option."""
+    drawn = signature.symbol.unit.snippet
+    if drawn is None or drawn.source != site.snippet.source:
+        return False
+    blocks = [each for reading in (*site.readings, *site.case.neighbours.shared()) for each in reading.blocks]
+
+    def options(line: int) -> set[str]:
+        over = (each.headings for each in blocks if each.line <= line <= each.end)
+        return set(filter(_OPTION.match, next(over, ())))
+
+    return bool(options(drawn.line) - options(site.snippet.line))
 
 
 def _may_be_widened(site: Site, call: Call, signature: Signature) -> bool:

@@ -7,9 +7,10 @@ from functools import partial
 from predispatch.claims.reading import Reading
 from predispatch.core.claim import Claim
 from predispatch.core.near import did_you_mean, nearest
-from predispatch.core.ruling import Excerpt, Ruling, held, unverifiable
+from predispatch.core.ruling import Excerpt, Ruling, Status, held, unverifiable
 from predispatch.core.text import counted
 from predispatch.resolve.language import Signature
+from predispatch.resolve.named_methods import methods_meant
 from predispatch.resolve.signatures import Misfit, misfit, signatures, spelled, swapped
 from predispatch.resolve.values import Found, Lookup, Missing, Unit, Unknown
 from predispatch.rules.case import Case, Rule
@@ -21,7 +22,7 @@ from predispatch.rules.code.findings import Finding, decide, made_later
 from predispatch.rules.code.illustrated import rule_illustrated
 from predispatch.rules.code.promises import promise_of, unshown_change
 from predispatch.rules.code.site import Site, rule_on
-from predispatch.rules.code.versions import current, is_sketched, reshaping
+from predispatch.rules.code.versions import current, is_sketched, is_spoken_of, reshaping
 from predispatch.syntax.expressions import Argument, Call, Form, Member, Name, last_name
 from predispatch.syntax.facts import FIELDS
 
@@ -51,6 +52,8 @@ def _judge(site: Site, call: Call) -> Iterator[Ruling]:
         for ruling in _against(site, call, signature):
             doubtful = ruling.blocking and is_doubtful(site, call, signature)
             yield replace(ruling, blocking=False) if doubtful else ruling
+    elif isinstance(every, Unknown) and (guessed := _by_its_name(site, call)):
+        yield guessed
     elif isinstance(every, Unknown) and not _member_is_unknown(site, call):
         yield _undefined(site, call, claim) or unknown(claim, every.reason)
 
@@ -63,6 +66,19 @@ def _closest(call: Call, every: list[Signature]) -> Signature:
         return faults > 0 and is_sketched(signature), faults, signature.open
 
     return min(every, key=distance)
+
+
+def _by_its_name(site: Site, call: Call) -> Ruling | None:
+    """A call on a value of unknown type that fits no method which it may mean. The type is a guess, so it warns."""
+    callee = call.callee
+    if not isinstance(callee, Member) or not isinstance(site.code.value(site.unit, callee.owner), Unknown):
+        return None
+    every = methods_meant(site.code, site.unit, call)
+    if not every or not all(misfit(call, each) for each in every):
+        return None
+    ruling = _does_not_fit(site, call, every[0], _faults(call, misfit(call, every[0]), every[0]))
+    reason = f"{ruling.reason} The method is told by its name alone."
+    return replace(ruling, reason=reason, blocking=False) if ruling.status is Status.VIOLATED else None
 
 
 def _member_is_unknown(site: Site, call: Call) -> bool:
@@ -156,7 +172,12 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     reason, evidence = f"`{name}` {' and '.join(faults)}.", (site.cite(signature.symbol),)
     receiver = FIELDS if signature.record else _receiver(call)
     finding = Finding(site.claim(name, call.line), reason, evidence, fix, receiver=receiver)
-    return decide(site, finding, partial(reshaping, site, call, signature), lambda other: _fits(other, call))
+    promise, mended = partial(reshaping, site, call, signature), partial(_fits, call=call)
+    ruling = decide(site, finding, promise, mended)
+    if ruling.status is not Status.UNVERIFIABLE or site.case.packet.native or is_spoken_of(site, call, signature):
+        return ruling
+    # An edit to the callee's file is enough to lift a block, but not to keep quiet.
+    return replace(decide(site, finding, partial(promise, wary=True), mended), blocking=False)
 
 
 def _swapped(site: Site, call: Call, signature: Signature) -> tuple[str, str] | None:

@@ -58,8 +58,10 @@ def decide(
     if excuses.is_hedged(site, claim) or excuses.expects_type_errors(site, finding.reason):
         claim = replace(claim, intent=Intent.HEDGED)
     others = _naming(site.others, claim.subject)
-    if other := _supplier(site, others, mended) or next((each for each in others if promise((each,))), None):
+    if other := _supplier(site, others, mended):
         return _too_early(site, claim, finding, other)
+    if other := next((each for each in others if promise((each,))), None):
+        return _too_early(site, claim, finding, other, "may come")
     edits = (Edit(claim.line, claim.subject, finding.replacement),) if finding.replacement else ()
     sure = len(edits) == 1 and site.lines[line - 1].count(claim.subject) == 1
     # A misspelling blocks even in a sketch.
@@ -98,7 +100,7 @@ def _supplier(site: Site, others: list[Reading], mended: Callable[[Site], bool])
     return next((each for each in changing if mended(site.on(site.code.ground.with_changes(each.changes)))), None)
 
 
-def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ruling:
+def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading, comes: str = "comes") -> Ruling:
     packet, case = other.packet, site.case
     name = packet.id if packet.native or packet.source == case.packet.source else packet.key
     called = f"`{name}`" if packet.native else f"task {name}"
@@ -110,7 +112,7 @@ def _too_early(site: Site, claim: Claim, finding: Finding, other: Reading) -> Ru
     foreseen = any(_LATER.search(each.masked) for each in naming(case.reading, claim.subject))
     return violated(
         claim,
-        f"{finding.reason} That comes with {called}, which is not done first.",
+        f"{finding.reason} That {comes} with {called}, which is not done first.",
         Excerpt(packet.source, packet.line, packet.title),
         *finding.evidence,
         fix=f"{fix}, or move the change here.",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from predispatch.claims.reading import Reading
+from predispatch.claims.sentences import Sentence
 from predispatch.core.change import Action
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
@@ -13,6 +14,7 @@ from predispatch.rules.code.prose import naming, only_uses, said
 from predispatch.syntax.languages import fence_dialect
 
 _CREATES = lazy(r"\b(?:creat|new (?:\S+ )?(?:module|file|package)|generat|extract)", re.I)
+_BUILDS = lazy(r"\b(?:build|write|add) (?:an? (?:(?!(?:for|of|to|in|from|that)\b)[\w-]++ ){1,4}(?:\(|at |as ))?$", re.I)
 
 
 def promised_file(readings: Iterable[Reading], expected: str, edited: bool) -> Excerpt | None:
@@ -42,8 +44,15 @@ def _from_another_folder(reading: Reading, wanted: str, edited: bool) -> Iterato
 def _in_prose(reading: Reading, name: str) -> Iterator[Excerpt]:
     for sentence in naming(reading, name):
         elsewhere = any(each.place.kind is Kind.FILE and name in each.path for each in reading.mentions_in(sentence))
-        if _CREATES.search(sentence.masked) and not only_uses(sentence, name) and not elsewhere:
+        creates = _CREATES.search(sentence.masked) or _builds(sentence, name)
+        if creates and not only_uses(sentence, name) and not elsewhere:
             yield said(reading, sentence)
+
+
+def _builds(sentence: Sentence, name: str) -> bool:
+    """As in "Build a fixture (`name.ts`)". One also writes tests for a module, so the file must follow at once."""
+    files = (each for each in sentence.spans if posixpath.basename(each.text).startswith(f"{name}."))
+    return any(_BUILDS.search(sentence.masked[: each.start][-90:]) for each in files)
 
 
 def _in_block(reading: Reading, name: str) -> Iterator[Excerpt]:

@@ -7,11 +7,11 @@ from predispatch.core.ruling import Ruling, violated
 from predispatch.resolve.find import in_file
 from predispatch.resolve.language import Signature
 from predispatch.resolve.resolver import resolver
-from predispatch.resolve.signatures import spelled
+from predispatch.resolve.signatures import signature_of, spelled
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.code.excuses import is_hedged
 from predispatch.rules.code.prose import has_word
-from predispatch.rules.code.restated import functions_of, lacking, signature_of
+from predispatch.rules.code.restated import functions_of, lacking
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.versions import is_sketched
 from predispatch.syntax.facts import Definition

@@ -1,4 +1,4 @@
-"""A function that a plan quotes as it is now takes what the real one takes. No call is seen to fail, so it warns."""
+"""A function that a plan quotes as it is now is like the real one. No call is seen to fail, so it warns."""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +11,13 @@ from predispatch.resolve.find import by_name, in_file
 from predispatch.resolve.habits import SEVERAL_WORDS
 from predispatch.resolve.language import Signature
 from predispatch.resolve.resolver import resolver
-from predispatch.resolve.signatures import spelled
+from predispatch.resolve.signatures import signature_of, spelled
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.case import Case
 from predispatch.rules.code.excuses import is_hedged
 from predispatch.rules.code.promises import touches
 from predispatch.rules.code.prose import naming
+from predispatch.rules.code.results import other_result
 from predispatch.rules.code.site import Site
 from predispatch.syntax.facts import ANY_MORE, Definition, Parameter, Sort
 
@@ -28,21 +29,13 @@ def check(case: Case) -> Iterator[Ruling]:
         code = resolver(case.before)
         if unit := code.snippet(snippet):
             site = Site(case, code, unit, snippet)
-            yield from filter(None, (_judge(site, holder, shown) for holder, shown in functions_of(unit)))
+            yield from filter(None, (_judge(site, *each) or _judge_result(site, *each) for each in functions_of(unit)))
 
 
 def functions_of(unit: Unit) -> Iterator[tuple[str, Definition]]:
     """Each with the name of its type, where that is shown."""
     named = dict.fromkeys(unit.facts.loose, "") | {each: name.rpartition(".")[0] for name, each in unit.facts.walk()}
     return ((holder, each) for each, holder in named.items() if each.sort is Sort.FUNCTION)
-
-
-def signature_of(symbol: Symbol) -> Signature:
-    definition = symbol.definition
-    parameters = tuple(
-        each for each in definition.parameters[definition.receiver :] if each.name not in ("self", "cls")
-    )
-    return Signature(symbol, parameters, open=definition.open)
 
 
 def _real(site: Site, holder: str, name: str) -> list[Symbol]:
@@ -83,6 +76,19 @@ def _judge(site: Site, holder: str, definition: Definition) -> Ruling | None:
         return None
     reason = f"`{name}` is shown with `{extra}`, but it is `{name}({spelled(real)})`."
     return violated(claim, reason, site.cite(real.symbol), fix="Quote it as it is.", blocking=False)
+
+
+def _judge_result(site: Site, holder: str, definition: Definition) -> Ruling | None:
+    name, shown = definition.name, Symbol(site.unit, definition)
+    every = _real(site, holder, name) if definition.type and not site.garbled(definition.line) else []
+    strays = [None if each.planned else other_result(site.code, shown, each) for each in every]
+    if not every or not all(strays):
+        return None
+    claim = site.claim(name, definition.line)
+    if _may_come(site, definition, signature_of(every[0]), name) or is_hedged(site, claim):
+        return None
+    reason = f"`{name}` is shown as giving `{strays[0]}`, which it does not give."
+    return violated(claim, reason, site.cite(every[0]), fix="Quote it as it is.", blocking=False)
 
 
 def _invents(shown: Signature, real: Signature) -> bool:

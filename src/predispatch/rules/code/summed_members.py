@@ -19,10 +19,11 @@ from predispatch.rules.code.restated import is_to_come
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.unheard import is_telling
 from predispatch.rules.names.lookup import sightings
-from predispatch.syntax.expressions import Expression, Literal, Member, dotted
+from predispatch.syntax.expressions import Call, Expression, Literal, Member, dotted, last_name
 from predispatch.syntax.facts import TYPES, Definition, Sort
 
 _CONSTRUCTORS = ("__init__", "constructor", "new")
+_PLAIN = ("str", "int", "float", "bool", "string", "number", "boolean", "String")
 _OPTIONAL = lazy(r"(?:pub |readonly )?\w++(?:\?: .*|: (?:Optional\[.*|Option<.*|.* \| (?:None|null|undefined)))")
 _MAY_SAY_SO = lazy(r"(?i)\?|option|none|null|undefined|\bany\b|\.\.\.")
 
@@ -59,10 +60,12 @@ def _judge(site: Site, real: Symbol, shown: Definition) -> Ruling | None:
     if field is None or shown.sort is not Sort.FIELD:
         return None
     evidence = site.cite(Symbol(real.unit, field))
-    if pair := _differ(shown.value, field.value):
+    if pair := _differ(_default(shown.value), _default(field.value)):
         reason = f"`{title}.{name}` is shown as `{pair[0]}`, but it is `{pair[1]}`."
     elif shown.annotated and _may_be_absent(evidence.excerpt) and not _MAY_SAY_SO.search(claim.quote):
         reason = f"`{title}.{name}` is shown as always having a value, but it may have none."
+    elif _may_be_absent(claim.quote) and _is_plain(field, evidence.excerpt):
+        reason = f"`{title}.{name}` is shown as one that may have no value, but it always has one."
     else:
         return None
     return violated(claim, reason, evidence, fix=fix, blocking=False)
@@ -70,6 +73,18 @@ def _judge(site: Site, real: Symbol, shown: Definition) -> Ruling | None:
 
 def _may_be_absent(line: str) -> bool:
     return _OPTIONAL.fullmatch(re.split(r" = |#|//", line.strip(), maxsplit=1)[0].rstrip(" ;,")) is not None
+
+
+def _is_plain(field: Definition, line: str) -> bool:
+    """An alias may allow for no value without saying so."""
+    return last_name(field.type) in _PLAIN and not _MAY_SAY_SO.search(line)
+
+
+def _default(value: Expression) -> Expression:
+    """`Field(default=3)` and `field(default=3)` stand for `3`."""
+    if isinstance(value, Call) and last_name(value) in ("Field", "field"):
+        return next((each.value for each in value.arguments if each.name in (None, "default")), None)
+    return value
 
 
 def _differ(shown: Expression, real: Expression) -> tuple[str, str] | None:

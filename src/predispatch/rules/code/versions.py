@@ -13,7 +13,7 @@ from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import misfit
 from predispatch.resolve.sources import cite_line
 from predispatch.resolve.values import Symbol, Unit
-from predispatch.rules.code.promises import promise_of, touches, unshown_change
+from predispatch.rules.code.promises import hints_at, promise_of, touches, unshown_change
 from predispatch.rules.code.prose import has_word, may_change, naming, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, last_name
@@ -63,8 +63,10 @@ def _replaces(site: Site, unit: Unit) -> bool:
     return site.case.packet.native
 
 
-def reshaping(site: Site, call: Call, signature: Signature, readings: tuple[Reading, ...]) -> Excerpt | None:
-    """Where one of these packets may be changing the callee so that the call fits."""
+def reshaping(
+    site: Site, call: Call, signature: Signature, readings: tuple[Reading, ...], *, wary: bool = False
+) -> Excerpt | None:
+    """Where one of these packets may be changing the callee so that the call fits. With `wary`, it must name it."""
     name, wrong, paths = last_name(call), misfit(call, signature), (signature.symbol.unit.path or "",)
     unknown = () if signature.record else wrong.unknown
     added = (promise_of(site, readings, each.name or "", paths, name) for each in unknown)
@@ -80,8 +82,16 @@ def reshaping(site: Site, call: Call, signature: Signature, readings: tuple[Read
         or next((each for reading in since for each in _in_words(reading, name, wrong.missing, paths)), None)
         or next((each for reading in since if wrong.results for each in _returning(reading, name, paths)), None)
         or next((each for reading in readings for each in _in_code(site, reading, call, signature.symbol)), None)
-        or (unshown_change(site, since, paths, name) if readings is site.readings else None)
+        or (unshown_change(site, since, paths, name) if readings is site.readings and not wary else None)
     )
+
+
+def is_spoken_of(site: Site, call: Call, signature: Signature) -> bool:
+    """Whether a sentence hints at the callee or at an argument that does not fit, or the plan itself drafts it."""
+    wrong = misfit(call, signature)
+    names = (last_name(call), *(each.name or "" for each in wrong.unknown), *wrong.missing)
+    readings = (*site.readings, *site.case.neighbours.shared())
+    return signature.symbol.planned or any(hints_at(each, name) for each in readings for name in names)
 
 
 def _in_words(reading: Reading, name: str, missing: tuple[str, ...], paths: tuple[str, ...]) -> Iterator[Excerpt]:
