@@ -176,6 +176,8 @@ def _does_not_fit(site: Site, call: Call, signature: Signature, faults: list[str
     ruling = decide(site, finding, promise, mended)
     if ruling.status is not Status.UNVERIFIABLE or site.case.packet.native or is_spoken_of(site, call, signature):
         return ruling
+    if is_doubtful(site, call, signature):
+        return ruling
     # An edit to the callee's file is enough to lift a block, but not to keep quiet.
     return replace(decide(site, finding, partial(promise, wary=True), mended), blocking=False)
 
