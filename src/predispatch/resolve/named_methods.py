@@ -1,5 +1,6 @@
 """The project's methods that a call may mean, where nothing tells the type of what it is called on."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -30,8 +31,17 @@ def methods_meant(code: "Resolver", unit: Unit, call: Call) -> list[Signature]:
         return []
     symbols = by_name(code, member.name, language)
     meant = [each for each in symbols if _is_a_real_method(each, title)]
-    every = [_signature(each) for each in dict.fromkeys((*meant, *symbols))] if meant else []
+    every = (
+        [_signature(each) for each in dict.fromkeys((*meant, *symbols, *_drafts(code, member.name)))] if meant else []
+    )
     return list(filter(None, every)) if all(every) else []
+
+
+def _drafts(code: "Resolver", name: str) -> Iterator[Symbol]:
+    """A plan often shows a method's new version without its class, or without its file."""
+    for unit in filter(None, (code.snippet(each) for each in code.companions if name in each.text)):
+        shown = (*unit.facts.loose, *(each for _, each in unit.facts.walk()))
+        yield from (Symbol(unit, each) for each in shown if each.name == name)
 
 
 def _may_spread(call: Call, language: str) -> bool:
