@@ -79,6 +79,17 @@ def printable(text: str) -> str:
     return text
 
 
+def has_word(word: str, text: str) -> bool:
+    """Without a pattern, which would have to be compiled for each word."""
+    at = text.find(word) if word else -1
+    while at >= 0:
+        beside = text[max(at - 1, 0) : at] + text[at + len(word) : at + len(word) + 1]
+        if not any(each.isalnum() or each in "_$" for each in beside):
+            return True
+        at = text.find(word, at + 1)
+    return False
+
+
 def clip(text: str, width: int = EXCERPT_CHARACTERS) -> str:
     text = text.strip()
     return text if len(text) <= width else text[: width - 1] + "…"

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Excerpt, Ruling, Status
-from predispatch.core.text import counted
+from predispatch.core.text import counted, has_word
 from predispatch.resolve.contracts import contracts_of, unmet
 from predispatch.resolve.members import own
 from predispatch.resolve.values import Found, Instance, Symbol, Type, Unit
 from predispatch.rules.code.findings import Finding, decide
 from predispatch.rules.code.promises import touches, unshown_change
-from predispatch.rules.code.prose import has_word, naming, said
+from predispatch.rules.code.prose import naming, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.facts import Definition, Sort
 from predispatch.syntax.reader import ELISION
@@ -77,7 +77,7 @@ def _is_shown_elsewhere(site: Site, name: str) -> bool:
     readings = (each for each in (*site.readings, *site.others) if each.packet.source == site.snippet.source)
     later = (each for reading in readings for each in reading.snippets if each.line > site.snippet.line)
     same = (each for each in later if each.path in (None, site.snippet.path))
-    return any(has_word(each.text, name) for each in same) or any(naming(site.case.reading, name))
+    return any(has_word(name, each.text) for each in same) or any(naming(site.case.reading, name))
 
 
 def _strangers(site: Site, block: Definition, trait: Type) -> Iterator[Finding]:

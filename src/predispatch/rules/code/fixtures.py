@@ -9,12 +9,11 @@ from predispatch.core.change import Action, Role
 from predispatch.core.near import nearest
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Output, Ruling, violated
-from predispatch.core.text import words
+from predispatch.core.text import has_word, words
 from predispatch.ground.tree import parents
 from predispatch.rules.case import Case, Rule
 from predispatch.rules.code.homes import is_guessed
 from predispatch.rules.code.site import Site, sites
-from predispatch.rules.names.lines import has_word
 from predispatch.syntax.expressions import Call, Literal, dotted
 from predispatch.syntax.facts import Definition, Passing, Sort
 

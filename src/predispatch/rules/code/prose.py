@@ -10,6 +10,7 @@ from predispatch.claims.reading import Reading
 from predispatch.claims.sentences import Sentence
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
+from predispatch.core.text import has_word
 from predispatch.packet.block import Shape
 
 _MAKES = lazy(
@@ -25,19 +26,8 @@ _PATCHES = lazy(r"(?:[Aa]lso )?[Pp]atch ¤++")
 _STORES = lazy(
     r"\b(?:(?:stor|sav|assign|keep|hold|cach|stash)\w*+ (?:[^;:]{1,60} )?(?:as|in|on|to)|set|initiali[sz]e) $", re.I
 )
-_WORD = lazy(r"[\w$]")
 _REMOVES = lazy(r"\b(?:remov|delet)", re.I)
 _ALTERS = lazy(r"\b(?:updat|chang|modify (?!:)|refactor|rewrit)", re.I)
-
-
-def has_word(text: str, name: str) -> bool:
-    """Without a pattern, which would have to be compiled for each name."""
-    at = text.find(name) if name else -1
-    while at >= 0:
-        if not _WORD.search(text[max(at - 1, 0) : at] + text[at + len(name) : at + len(name) + 1]):
-            return True
-        at = text.find(name, at + 1)
-    return False
 
 
 def naming(reading: Reading, name: str) -> Iterator[Sentence]:
@@ -47,7 +37,7 @@ def naming(reading: Reading, name: str) -> Iterator[Sentence]:
     plain = name.isalpha() and name[1:].islower()
     for sentence in reading.sentences:
         texts = [span.text for span in sentence.spans if not _names_other(span.text)] if plain else [sentence.text]
-        if name in sentence.text and any(has_word(text, name) for text in texts):
+        if name in sentence.text and any(has_word(name, text) for text in texts):
             yield sentence
 
 

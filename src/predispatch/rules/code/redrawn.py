@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.resolve.find import in_file
 from predispatch.resolve.language import Signature
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.signatures import signature_of, spelled
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.code.excuses import is_hedged
-from predispatch.rules.code.prose import has_word
 from predispatch.rules.code.restated import functions_of, lacking
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.versions import is_sketched
@@ -45,11 +45,11 @@ def _is_meant(site: Site, shown: Signature, extra: list[str]) -> bool:
     """The body uses the parameter, a comment stands by it, or the task speaks of it or of what the function takes."""
     definition = shown.symbol.definition
     lines = site.lines[max(definition.line - 2, 0) : definition.end_line]
-    own = [each for each in lines if any(has_word(each, name) for name in extra)]
+    own = [each for each in lines if any(has_word(name, each) for name in extra)]
     if len(own) > len(extra) or any("#" in each or "//" in each for each in own):
         return True
     sentences = site.case.reading.sentences
-    if any(has_word(each.text, name) for each in sentences for name in extra):
+    if any(has_word(name, each.text) for each in sentences for name in extra):
         return True
-    about = (each.text for each in sentences if has_word(each.text, definition.name))
+    about = (each.text for each in sentences if has_word(definition.name, each.text))
     return any(map(_RESHAPES.search, (site.snippet.lead, *lines[:1], *about)))

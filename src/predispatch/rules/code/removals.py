@@ -9,11 +9,12 @@ from predispatch.claims.sentences import plain
 from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
+from predispatch.core.text import has_word
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.find import in_file
 from predispatch.resolve.sources import cite_line
 from predispatch.resolve.values import Symbol
-from predispatch.rules.code.prose import has_word, said
+from predispatch.rules.code.prose import said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.facts import Sort
 
@@ -35,7 +36,7 @@ def _removed(site: Site) -> dict[tuple[str, str], Excerpt]:
     with unrecorded():
         for reading in site.readings[1:]:
             for name, excerpt in site.case.tree.memo(("taken away", reading), partial(_taken_away, site, reading)):
-                if not any(has_word(each.text, name) for each in reading.snippets if each.role is Role.NEW):
+                if not any(has_word(name, each.text) for each in reading.snippets if each.role is Role.NEW):
                     found.update({(change.path, name): excerpt for change in reading.changes})
     return found
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.sources import cite_line, text_of
 from predispatch.resolve.values import Found, Module, Symbol, Unit
-from predispatch.rules.code.prose import has_word
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Import, Member, Name
 from predispatch.syntax.facts import Sort
@@ -61,4 +61,4 @@ def _imports_late(site: Site, tested: Symbol) -> bool:
 def _uses_it_itself(site: Site, home: Module, name: str) -> bool:
     """Then the patch may be meant for that use."""
     lines = (each.lstrip() for each in text_of(site.code.ground, home.path).split("\n") if f"{name}(" in each)
-    return any(has_word(each, name) and not each.startswith(("def ", "async def ", "class ")) for each in lines)
+    return any(has_word(name, each) and not each.startswith(("def ", "async def ", "class ")) for each in lines)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from predispatch.claims.names.shown import find_shown
 from predispatch.core.change import Role
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
-from predispatch.rules.code.prose import has_word, makes, naming
+from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.unheard import NOT_DOCS, binds, is_telling, quotes_other_code
 from predispatch.rules.names.lookup import not_found
@@ -44,7 +45,7 @@ def _is_invented(site: Site, shown: Definition) -> bool:
         return False
     if quotes_other_code(site, shown.line):
         return False
-    if any(has_word(each.packet.text, name) for each in (*site.readings[1:], *case.neighbours.finished())):
+    if any(has_word(name, each.packet.text) for each in (*site.readings[1:], *case.neighbours.finished())):
         return False
     own = (case.reading, *case.neighbours.shared())
     new = (each for reading in own for each in reading.snippets if each.role is Role.NEW and name in each.text)

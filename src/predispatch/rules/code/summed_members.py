@@ -8,13 +8,14 @@ from predispatch.core.change import Role
 from predispatch.core.near import did_you_mean
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.resolve.find import in_file, type_of
 from predispatch.resolve.members import members_of
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.values import Instance, Missing, Symbol
 from predispatch.rules.case import Case
 from predispatch.rules.code.promises import touches
-from predispatch.rules.code.prose import has_word, makes, naming
+from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.restated import is_to_come
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.unheard import is_telling
@@ -104,6 +105,6 @@ def _may_come(site: Site, real: Symbol, shown: Definition) -> bool:
     paths = (real.unit.path or "",)
     if is_to_come(site, shown.line):
         return True
-    if any(touches(each, paths) and has_word(each.packet.text, shown.name) for each in earlier):
+    if any(touches(each, paths) and has_word(shown.name, each.packet.text) for each in earlier):
         return True
     return touches(own, paths) and any(makes(each, shown.name, True) for each in naming(own, shown.name))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.ground.evidence import presence
 from predispatch.packet.whole import FORMAT as DESIGN
 from predispatch.resolve.ambient import is_ambient
@@ -15,7 +16,7 @@ from predispatch.resolve.borrowed import shows_imports
 from predispatch.resolve.sources import shown_whole, texts_of, unreadable
 from predispatch.resolve.values import Missing, Unit
 from predispatch.rules.code.homes import is_guessed
-from predispatch.rules.code.prose import has_word, makes, naming
+from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Name
 from predispatch.syntax.facts import Facts, Sort
@@ -129,10 +130,10 @@ def _is_placed(site: Site, use: Reference) -> bool:
 def _is_seen_to(site: Site, use: Reference, whole: bool) -> bool:
     """Whether the plan may bring the name in, or the file has it in a way that was not understood."""
     name, path = use.name, site.unit.path or ""
-    if site.case.tree.is_file(path) and has_word(texts_of(site.case.tree, path)[0], name):
+    if site.case.tree.is_file(path) and has_word(name, texts_of(site.case.tree, path)[0]):
         return True
     comments = (re.split(r"#|//", line, maxsplit=1)[1:] for line in site.lines if name in line)
-    if any(has_word(each[0], name) for each in comments if each):
+    if any(has_word(name, each[0]) for each in comments if each):
         return True
     readings = (*site.readings, *site.case.neighbours.shared(), *site.others)
     told = (sentence for each in (site.readings[:1] if whole else readings) for sentence in naming(each, name))
@@ -161,4 +162,4 @@ def _fault(site: Site, use: Reference, whole: bool) -> tuple[str, Evidence] | No
 
 def _is_imported(name: str, hits: list[Excerpt]) -> bool:
     clauses = (each.excerpt.partition(" from ")[0] for each in hits if each.excerpt.startswith("import "))
-    return any(has_word(each, name) for each in clauses)
+    return any(has_word(name, each) for each in clauses)

@@ -11,6 +11,7 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Role, Snippet
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.packet.whole import FORMAT as DESIGN
 from predispatch.resolve.ambient import is_ambient
 from predispatch.resolve.find import by_name
@@ -18,7 +19,7 @@ from predispatch.resolve.resolver import resolver
 from predispatch.resolve.values import Missing
 from predispatch.rules.case import Case
 from predispatch.rules.code.excuses import is_hedged
-from predispatch.rules.code.prose import has_word, naming
+from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site, sites
 from predispatch.rules.names.lookup import not_found
 from predispatch.syntax.expressions import Name
@@ -116,12 +117,12 @@ def _brings_in(site: Site, reading: Reading, name: str) -> bool:
 def binds(site: Site, snippet: Snippet, name: str) -> bool:
     unit = site.code.snippet(snippet)
     if unit is None:
-        return has_word(snippet.text, name)
+        return has_word(name, snippet.text)
     facts = unit.facts
     if any(name in scope.names for scope in facts.scopes) or any(each.name == name for each in facts.loose):
         return True
     # Code that did not parse, or a comment, may declare it too.
-    lines = (line[:300] for line in snippet.text.split("\n") if has_word(line[:300], name))
+    lines = (line[:300] for line in snippet.text.split("\n") if has_word(name, line[:300]))
     for before, _, after in (line.partition(name) for line in lines):
         if _DECLARES.search(before) or (facts.errors and not before.strip() and _ALONE.match(after)):
             return True

@@ -11,6 +11,7 @@ from predispatch.core.change import Role, Snippet
 from predispatch.core.claim import Claim
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.ground.evidence import presence
 from predispatch.packet.whole import FORMAT as DESIGN
 from predispatch.resolve.habits import SEVERAL_WORDS
@@ -18,7 +19,7 @@ from predispatch.resolve.owned import is_own
 from predispatch.resolve.values import Unknown
 from predispatch.rules.code.call_doubts import among_stand_ins
 from predispatch.rules.code.excuses import is_hedged
-from predispatch.rules.code.prose import has_word, makes, naming
+from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.rules.names.lines import declared, is_comment, may_define
 from predispatch.rules.names.lookup import not_found, sightings, unsearched
@@ -113,7 +114,7 @@ def _binds(site: Site, snippet: Snippet, name: str) -> bool:
     unit = site.code.snippet(snippet)
     if unit and any(name in scope.names for scope in unit.facts.scopes):
         return True
-    lines = [each for each in snippet.text.split("\n") if has_word(each, name)]
+    lines = [each for each in snippet.text.split("\n") if has_word(name, each)]
     if unit is None or any(map(is_comment, lines)):
         return bool(lines)
     if unit.facts.errors:

@@ -6,8 +6,8 @@ These only warn: the compiler names the line, and the worker drops it.
 from collections.abc import Iterator
 
 from predispatch.core.ruling import Excerpt, Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.code.prose import has_word
 from predispatch.rules.code.site import Site, sites
 from predispatch.rules.code.undefined import free_names, leaves_out
 from predispatch.syntax.expressions import Import
@@ -63,7 +63,7 @@ def _variables(site: Site) -> Iterator[Ruling]:
             continue
         after = "\n".join(site.lines[local.line - 1 : around.end_line]).partition(local.name)[2]
         comments = [line for line in site.lines[local.line : around.end_line] if line.strip()][-2:-1]
-        if not has_word(after, local.name) and not any(each.lstrip().startswith("//") for each in comments):
+        if not has_word(local.name, after) and not any(each.lstrip().startswith("//") for each in comments):
             reason = f"`{local.name}` is declared and not used, so the code does not compile."
             yield _ruling(site, local.name, local, reason)
 

@@ -8,13 +8,13 @@ from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt
-from predispatch.core.text import split_lines
+from predispatch.core.text import has_word, split_lines
 from predispatch.resolve.language import Signature
 from predispatch.resolve.signatures import misfit
 from predispatch.resolve.sources import cite_line
 from predispatch.resolve.values import Symbol, Unit
 from predispatch.rules.code.promises import hints_at, promise_of, touches, unshown_change
-from predispatch.rules.code.prose import has_word, may_change, naming, said
+from predispatch.rules.code.prose import may_change, naming, said
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, last_name
 from predispatch.syntax.facts import Sort
@@ -139,4 +139,4 @@ def _garbled(unit: Unit, name: str) -> int | None:
     """The line where a name is, in a part of a snippet that did not parse."""
     lines = split_lines(unit.snippet.text if unit.snippet else "")
     broken = (line for first, last in unit.facts.errors for line in range(first, min(last, len(lines)) + 1))
-    return next((line for line in broken if has_word(lines[line - 1], name)), None)
+    return next((line for line in broken if has_word(name, lines[line - 1])), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from predispatch.claims.customary import CUSTOMARY
-from predispatch.rules.code.prose import has_word
+from predispatch.core.text import has_word
 from predispatch.rules.code.site import Site
 from predispatch.rules.toolchain.plan_text import before_and_own, speaking_of
 from predispatch.syntax.expressions import Call, Import, Member, Name
@@ -37,5 +37,5 @@ def may_be_another(site: Site, name: str) -> bool:
     ):
         return True
     shown = (each for reading in speaking_of(before_and_own(case), name.lower()) for each in reading.snippets)
-    units = (site.code.snippet(each) for each in shown if has_word(each.text, name))
+    units = (site.code.snippet(each) for each in shown if has_word(name, each.text))
     return any(name in scope.names for unit in units if unit for scope in unit.facts.scopes)

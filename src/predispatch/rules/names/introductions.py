@@ -11,9 +11,10 @@ from predispatch.claims.names.use import Use
 from predispatch.claims.reading import Reading
 from predispatch.core.change import Role
 from predispatch.core.patterns import lazy
+from predispatch.core.text import has_word
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
-from predispatch.rules.names.lines import declared, has_word, may_define
+from predispatch.rules.names.lines import declared, may_define
 from predispatch.rules.names.promises import is_made_as_file, squashed
 
 _IMPORT = lazy(r"\s*+(?:import|from|use|export \{)\s")

@@ -19,16 +19,6 @@ def is_comment(line: str) -> bool:
     return _COMMENT.match(line) is not None
 
 
-def has_word(name: str, text: str) -> bool:
-    at = text.find(name)
-    while at >= 0:
-        beside = text[max(at - 1, 0) : at] + text[at + len(name) : at + len(name) + 1]
-        if not any(each.isalnum() or each in "_$" for each in beside):
-            return True
-        at = text.find(name, at + 1)
-    return False
-
-
 def declared(line: str) -> Iterator[str]:
     """The names that follow a keyword such as `def`."""
     return (each[1] for each in _DECLARED.finditer(line))

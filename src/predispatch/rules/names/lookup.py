@@ -9,6 +9,7 @@ from predispatch.claims.mentions import files_in
 from predispatch.claims.reading import Reading
 from predispatch.core.errors import OutOfReach
 from predispatch.core.ruling import Excerpt, Output
+from predispatch.core.text import has_word
 from predispatch.ground.view import Ground
 from predispatch.resolve.evaluate import origin
 from predispatch.resolve.find import FILES, in_file
@@ -16,7 +17,7 @@ from predispatch.resolve.resolver import Resolver, resolver
 from predispatch.resolve.sources import mentions
 from predispatch.resolve.values import Found, Symbol
 from predispatch.rules.case import Case
-from predispatch.rules.names.lines import declared, has_word, may_define
+from predispatch.rules.names.lines import declared, may_define
 from predispatch.syntax.facts import Sort
 from predispatch.syntax.languages import language_of, pathspecs
 

@@ -11,6 +11,7 @@ from predispatch.claims.names.tokens import is_code_like, parse_name
 from predispatch.claims.names.use import PRESUMING, Use
 from predispatch.core.claim import Claim, Intent
 from predispatch.core.ruling import Ruling, Status, held, unverifiable
+from predispatch.core.text import has_word
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.members import members_of
 from predispatch.resolve.resolver import resolver
@@ -20,7 +21,6 @@ from predispatch.rules.names import lookup
 from predispatch.rules.names.alternatives import on_a_namesake, written_in_full
 from predispatch.rules.names.existence import rule_on_name
 from predispatch.rules.names.introductions import is_introduced
-from predispatch.rules.names.lines import has_word
 from predispatch.rules.names.member_uses import kept_private, of_a_typed_value
 from predispatch.rules.names.modules import rule_in_module, rule_on_module
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called

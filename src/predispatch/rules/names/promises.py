@@ -12,9 +12,10 @@ from predispatch.core.change import Action, Role
 from predispatch.core.claim import Claim
 from predispatch.core.records import frozen
 from predispatch.core.ruling import Evidence, Excerpt, Ruling, held, unverifiable, violated
+from predispatch.core.text import has_word
 from predispatch.ground.footprint import unrecorded
 from predispatch.rules.case import Case
-from predispatch.rules.names.lines import declares, has_word, may_define
+from predispatch.rules.names.lines import declares, may_define
 from predispatch.rules.order import needs_first
 
 

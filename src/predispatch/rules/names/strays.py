@@ -10,12 +10,13 @@ from predispatch.claims.names.mentions import Named
 from predispatch.claims.names.tokens import is_code_like, is_stand_in
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Excerpt, Ruling
+from predispatch.core.text import has_word
 from predispatch.ground.footprint import unrecorded
 from predispatch.resolve.resolver import resolver
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.introductions import creates_code, is_introduced
-from predispatch.rules.names.lines import has_word, may_define
+from predispatch.rules.names.lines import may_define
 from predispatch.rules.names.presumption import is_ticked, may_be_elsewhere
 from predispatch.rules.names.stated import claim_of, not_there
 from predispatch.syntax.languages import pathspecs

@@ -6,13 +6,14 @@ from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.names.use import Use
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Ruling, violated
+from predispatch.core.text import has_word
 from predispatch.resolve.resolver import resolver
 from predispatch.resolve.sources import cite_symbol
 from predispatch.resolve.values import Symbol
 from predispatch.rules.case import Case
 from predispatch.rules.names import lookup
 from predispatch.rules.names.introductions import family_of
-from predispatch.rules.names.lines import has_word, is_comment, may_define
+from predispatch.rules.names.lines import is_comment, may_define
 from predispatch.rules.names.owners import Membership, homes_of, membership, types_called
 from predispatch.rules.names.presumption import is_ticked, may_be_elsewhere
 from predispatch.rules.names.promises import drifted

@@ -9,7 +9,8 @@ from predispatch.claims.names.tokens import is_code_like
 from predispatch.claims.sentences import plain
 from predispatch.core.patterns import lazy
 from predispatch.core.records import frozen
-from predispatch.rules.names.lines import block_end, declares, has_word, is_comment
+from predispatch.core.text import has_word
+from predispatch.rules.names.lines import block_end, declares, is_comment
 from predispatch.rules.paths.shown_code import Stretch
 
 _REACH = 100  # characters either side of a citation
