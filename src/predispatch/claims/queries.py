@@ -11,7 +11,7 @@ from predispatch.core.secrets import mask
 from predispatch.core.text import clip
 
 _TABLE = r"(?P<table>[a-z_]\w*+)"
-_LIST = r"(?P<columns>[\w\s,]{1,2000})"
+_LIST = r"(?P<columns>[\w\s,]{1,500})"
 _STATEMENTS = (
     lazy(rf"\bINSERT (?:OR \w++ )?INTO\s++{_TABLE}\s*+\({_LIST}\)"),
     lazy(rf"\bUPDATE\s++{_TABLE}\s++SET\s++(?P<columns>\w++) ?="),

@@ -27,7 +27,7 @@ _GIVEN = words(
 )
 _GIVEN_STARTS = ("anyio_", "unused_tcp_", "unused_udp_", "free_tcp_", "free_udp_", "aiohttp_")
 _KNOWN_PLUGINS = words("asyncio cov mock xdist timeout httpx benchmark randomly rerunfailures sugar watch env html")
-_PLUGIN = lazy(r"\bpytest-(\w++)|(\w++)-pytest\b")
+_PLUGIN = lazy(r"\bpytest-(\w++)|\b(\w++)-pytest\b")
 _MANIFESTS = ("*pyproject.toml", "*requirements*.txt", "*setup.cfg", "*setup.py", "*Pipfile", "*tox.ini")
 _HOME_MADE = ("mock_", "sample_", "fake_")
 _FIXTURE = lazy(r"@[\w.]{0,40}fixture\b[^\n]{0,200}+\s++(?:async )?def (\w++)")

@@ -19,7 +19,7 @@ from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.restated import is_to_come
 from predispatch.rules.code.site import Site
 from predispatch.rules.code.unheard import is_telling
-from predispatch.rules.names.lookup import sightings
+from predispatch.rules.names.lookup import is_sighted
 from predispatch.syntax.expressions import Call, Expression, Literal, Member, dotted, last_name
 from predispatch.syntax.facts import TYPES, Definition, Sort
 
@@ -52,7 +52,7 @@ def _judge(site: Site, real: Symbol, shown: Definition) -> Ruling | None:
     )
     claim, fix = site.claim(name, shown.line), "Quote the type as it is."
     if all(isinstance(each, Missing) for each in answers):
-        if shown.sort is Sort.FUNCTION and is_telling(name) and not sightings(site.case, name):
+        if shown.sort is Sort.FUNCTION and is_telling(name) and not is_sighted(site.case, name):
             return None  # said by the rule on imports
         fix = f"{did_you_mean(name, members_of(code, owner).named)} {fix}".lstrip()
         reason = f"`{title}` is shown with `{name}`, which it does not have."

@@ -22,7 +22,7 @@ from predispatch.rules.code.excuses import is_hedged
 from predispatch.rules.code.prose import makes, naming
 from predispatch.rules.code.site import Site
 from predispatch.rules.names.lines import declared, is_comment, may_define
-from predispatch.rules.names.lookup import not_found, sightings, unsearched
+from predispatch.rules.names.lookup import is_sighted, not_found, unsearched
 from predispatch.syntax.expressions import Member, dotted, last_name
 from predispatch.syntax.facts import Sort
 
@@ -90,7 +90,7 @@ def _is_unheard(site: Site, claim: Claim) -> bool:
         name in each.text for each in case.reading.snippets if each.line < site.snippet.line and each.role is Role.NEW
     ):
         return False  # said once for a task
-    if sightings(case, name) or unsearched(case.tree):
+    if is_sighted(case, name) or unsearched(case.tree):
         return False
     if any(is_comment(each) and _LOOSE.search(each) for each in site.lines[max(line - 5, 0) : line]):
         return False

@@ -57,7 +57,7 @@ def _names_in_passing(case: Case) -> Iterator[Ruling]:
 def _new_names(case: Case) -> Iterator[Ruling]:
     new = {each.name: each for each in names_in(case.reading) if each.use is Use.NEW and is_distinct(each)}
     for name, named in list(new.items())[:_MOST]:
-        if not lookup.sightings(case, name) and not lookup.unsearched(case.tree):
+        if not lookup.is_sighted(case, name) and not lookup.unsearched(case.tree):
             yield held(claim_of(named), f"The repository does not define `{name}` yet.", lookup.not_found(name))
 
 

@@ -33,7 +33,7 @@ def new(case: Case) -> Iterator[Ruling]:
         name = term.claim.subject
         if term.form is Form.PATH and not case.before.named(name.rstrip("/")):
             yield held(term.claim, f"`{name}` does not exist yet.", absence(name))
-        elif term.form is not Form.PATH and not lookup.sightings(case, name) and not lookup.unsearched(case.tree):
+        elif term.form is not Form.PATH and not lookup.is_sighted(case, name) and not lookup.unsearched(case.tree):
             yield held(term.claim, f"The repository does not have `{name}` yet.", lookup.not_found(name))
 
 

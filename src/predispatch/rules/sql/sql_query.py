@@ -15,7 +15,7 @@ from predispatch.rules.data.wording import listed
 from predispatch.rules.names.lookup import NOT_CODE, unsearched
 
 _CREATES = lazy(r"(?i)\bcreate table (?:if not exists )?(?:\w++\.)?[\"`\[]?(\w*+)(.?)")
-_DEFINITION = lazy(r"(?m)(?:^|[(,])\s*+[\"`\[]?([a-z_]\w*+)[\"`\]]? +[A-Za-z]")
+_DEFINITION = lazy(r"(?m)(?:^|[(,])[ \t]*+[\"`\[]?([a-z_]\w*+)[\"`\]]? +[A-Za-z]")
 _LONGEST = 200  # lines of one statement
 _OF_THE_ENGINE = ("sqlite_", "pg_", "pragma_", "information_schema", "dual")
 
@@ -94,7 +94,7 @@ def _body(case: Case, start: Excerpt) -> str:
     for at, character in enumerate(rest if rest.startswith("(") else ""):
         depth += (character == "(") - (character == ")")
         if not depth:
-            return "" if re.search(r"(?m)^\s*+(?:\$?\{|%s|LIKE )", rest[1:at]) else rest[:at]
+            return "" if re.search(r"(?m)^[ \t]*+(?:\$?\{|%s|LIKE )", rest[1:at]) else rest[:at]
     return ""
 
 
