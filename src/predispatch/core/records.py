@@ -8,6 +8,7 @@ first use. The public API's classes stay plain dataclasses, so that users can in
 from collections.abc import Callable
 from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from operator import attrgetter
+from types import MemberDescriptorType
 from typing import Any, NoReturn, TypeVar, dataclass_transform, overload
 
 T = TypeVar("T")
@@ -59,7 +60,9 @@ def _compile_init(cls: Any) -> Any:
             parameter, value = f"{name}=_default_{name}", name if each.init else f"_default_{name}"
         if each.init:
             (named if each.kw_only else positional).append(parameter)
-        body.append(f"_set(_self, {name!r}, {value})")
+        if is_slot := isinstance(slot := getattr(cls, name, None), MemberDescriptorType):
+            known[f"_set_{name}"] = slot.__set__  # quicker than going by its name
+        body.append(f"_set_{name}(_self, {value})" if is_slot else f"_set(_self, {name!r}, {value})")
     body.append("_self.__post_init__()" if hasattr(cls, "__post_init__") else "pass")
     parameters = ", ".join(("_self", *positional, *(("*", *named) if named else ())))
     exec(f"def __init__({parameters}): {'; '.join(body)}", known)

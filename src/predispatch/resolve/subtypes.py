@@ -62,9 +62,12 @@ def _lines_with(text: str, word: str) -> str:
 def _stores(code: "Resolver", path: str, name: str, owner: Type | Instance) -> bool:
     """Whether a file assigns this member to something that may be of the type."""
     text, word = text_of(code.ground, path), re.escape(name)
-    if re.search(rf"""(?<!monkeypatch\.)setattr(?:__)?\([^\n]{{0,80}}["']{word}["']""", _lines_with(text, "setattr")):
+    setting = _lines_with(text, "setattr")
+    if name in setting and re.search(rf"""(?<!monkeypatch\.)setattr(?:__)?\([^\n]{{0,80}}["']{word}["']""", setting):
         return True
-    if f".{name}" not in text or not re.search(rf"(?<!\bself)(?<!\bthis)\.{word}\s*(?:=(?!=)|,.{{0,80}} = )", text):
+    # With the name first, the search can skip to it.
+    stored = rf"\.{word}(?<!\bself\.{word})(?<!\bthis\.{word})\s*(?:=(?!=)|,.{{0,80}} = )"
+    if f".{name}" not in text or not re.search(stored, text):
         return False
     units = code.layers(path)
     return any(unit.facts.language != "python" or _may_store(code, unit, name, owner) for unit in units)

@@ -61,4 +61,4 @@ def may_be_a_module(case: Case, name: str) -> bool:
         sources.text_of(case.tree, path) for path in {each.path for each in case.tree.search(name, "*.rs", word=True)}
     )
     declared = (found[0] for text in texts for found in _DECLARATION.finditer(text) if found[0][-1] in ";{")
-    return any(name in _BOUND.findall(each) for each in declared)
+    return any(name in _BOUND.findall(each) for each in declared if name in each)

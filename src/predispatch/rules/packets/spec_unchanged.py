@@ -11,8 +11,6 @@ from predispatch.core.validate import key_line
 from predispatch.ground.evidence import cite, presence
 from predispatch.ground.history import describe_commit, read_at
 from predispatch.rules.case import Case, Rule
-from predispatch.rules.paths.mentioned import out_of_reach
-from predispatch.rules.paths.missing import missing
 
 _RECUT = "Check the packet against the spec as it is now, and set `spec_commit` to that commit."
 
@@ -25,6 +23,10 @@ def check(case: Case) -> Iterator[Ruling]:
     claim = Claim(subject=path or commit or "", line=line, quote=text.split("\n")[line - 1].strip())
     path = path and path.removeprefix("./")
     if path and not case.tree.is_file(path):
+        # This group is loaded before work is shared out, and these bring most other rules with them.
+        from predispatch.rules.paths.mentioned import out_of_reach
+        from predispatch.rules.paths.missing import missing
+
         yield out_of_reach(case, claim, path) or missing(case, claim, path, [], True)
     elif commit and describe_commit(case.tree, commit) is None:
         yield _no_commit(case, claim, commit)
