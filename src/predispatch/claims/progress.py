@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 from predispatch.claims.spot import Spot
+from predispatch.claims.terms import SHELLS
 from predispatch.core.patterns import lazy
 from predispatch.core.ruling import Evidence, Excerpt
 from predispatch.packet.block import Block, Shape
 from predispatch.packet.model import Packet
 
-_SHELLS = ("bash", "sh", "shell", "zsh", "console")
 _RUNS = lazy(r"\b(?:[Rr]un|[Vv]erify|Expected|Test)\W{0,3}(?::| `)|\b[Rr]un (?:\w++ ){0,2}(?:tests?|build)\b")
 _PHASE = lazy(r"\W*+(?:phase|stage|milestone|part|chunk|wave) \w", re.I)
 
@@ -41,5 +41,5 @@ def _phase(packet: Packet) -> str | None:
 
 def _runs_something(block: Block) -> bool:
     if block.shape is Shape.FENCE:
-        return block.info.partition(" ")[0] in _SHELLS
+        return block.info.partition(" ")[0] in SHELLS
     return _RUNS.search(block.text) is not None

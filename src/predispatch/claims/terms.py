@@ -22,7 +22,7 @@ _DEFINED = lazy(
     re.I,
 )
 _IMPORTED = lazy(r"\s*+(?:from|import) (\w++(?:\.\w++)++)")
-_SHELLS = ("bash", "sh", "shell", "zsh", "console")
+SHELLS = ("bash", "sh", "shell", "zsh", "console")
 
 
 class Form(Enum):
@@ -81,5 +81,5 @@ def _in_code(snippet: Snippet) -> Iterator[Term]:
             yield Term(Claim(subject=imported[1], line=line, quote=quote), Form.MODULE)
         for word in (each.rstrip(".-") for each in _WORD.findall(text)):
             form = _form(word)
-            if form is Form.PATH or (form is Form.WORD and snippet.language in _SHELLS and "#" not in quote[:1]):
+            if form is Form.PATH or (form is Form.WORD and snippet.language in SHELLS and "#" not in quote[:1]):
                 yield Term(Claim(subject=word, line=line, quote=quote), form)

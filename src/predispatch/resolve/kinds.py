@@ -208,7 +208,7 @@ class Typer:
                 called = self.code.value(unit, call.callee)
                 if isinstance(called, Foreign) and (known := standard.part_of(called.name, value.index)):
                     return (Kind(known),)
-                parts = (_part(each, value.index) for each in self._functions(unit, call))
+                parts = (_part(each, value.index) for each in self.functions(unit, call))
                 return _union(self._type(*each, depth + 1) for each in parts)
         return ()
 
@@ -231,7 +231,8 @@ class Typer:
             return self._type(symbol.unit, symbol.definition.type, depth)
         return self._value(symbol.unit, symbol.definition.value, depth) if local and symbol.planned else ()
 
-    def _functions(self, unit: Unit, call: Call) -> list[Symbol]:
+    def functions(self, unit: Unit, call: Call) -> list[Symbol]:
+        """Every version of what is called, or none if it may be something other than a function."""
         called = options_of(self.code.value(unit, call.callee))
         functions = [each for each in called if isinstance(each, Function)]
         return [each for function in functions for each in function.symbols] if len(functions) == len(called) else []
@@ -247,7 +248,7 @@ class Typer:
         if isinstance(made, Foreign):
             name = standard.TYPES.get(made.name) if call.form is Form.NEW else standard.result_of(language, made.name)
             return (Kind(name),) if name else ()
-        return _union(self._returned(each, depth) for each in self._functions(unit, call))
+        return _union(self._returned(each, depth) for each in self.functions(unit, call))
 
     def _returned(self, function: Symbol, depth: int) -> Kinds:
         unit, definition = function.unit, function.definition

@@ -8,10 +8,9 @@ from predispatch.claims.reading import Reading
 from predispatch.core.ruling import Excerpt, Ruling, Status
 from predispatch.resolve.kinds import FUTURE, OPTION, RECORD, RESULT, Typer
 from predispatch.resolve.members import lineage, own
-from predispatch.resolve.values import Foreign, Function, Symbol, Type, Unit, options_of
+from predispatch.resolve.values import Foreign, Symbol, Type, Unit
 from predispatch.rules.code.findings import Finding, decide
-from predispatch.rules.code.promises import touches, unshown_change
-from predispatch.rules.code.prose import naming, said
+from predispatch.rules.code.promises import reworking
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Call, Literal, Member, Operation, last_name
 
@@ -28,22 +27,19 @@ def judge(site: Site, call: Call) -> Iterator[Ruling]:
     finding = Finding(site.claim(name, call.line), reason, (site.cite(function),), fix, slight=True, receiver=receiver)
 
     def mended(other: Site) -> bool:
-        return not _fault(other, call) and (other.unit is site.unit or bool(_functions(other, call)))
+        return not _fault(other, call) and (
+            other.unit is site.unit or bool(Typer(other.code).functions(other.unit, call))
+        )
 
     ruling = decide(site, finding, partial(_reworking, site, function), mended)
     if ruling.status is Status.VIOLATED:
         yield replace(ruling, blocking=False)
 
 
-def _functions(site: Site, call: Call) -> list[Symbol]:
-    called = options_of(site.code.value(site.unit, call.callee))
-    functions = [each for each in called if isinstance(each, Function)]
-    return [each for function in functions for each in function.symbols] if len(functions) == len(called) else []
-
-
 def _fault(site: Site, call: Call) -> tuple[Symbol, str, str] | None:
     """The function, what is wrong, and the fix."""
-    functions, name, types = _functions(site, call), last_name(call), Typer(site.code)
+    name, types = last_name(call), Typer(site.code)
+    functions = types.functions(site.unit, call)
     kinds = types.gives(site.unit, call) if functions else ()
     names = {each.name for each in kinds}
     if not kinds and not (functions and all(_gives_nothing(each) for each in functions)):
@@ -75,7 +71,4 @@ def _is_plain(site: Site, symbols: tuple[Symbol, ...]) -> bool:
 
 def _reworking(site: Site, function: Symbol, readings: tuple[Reading, ...]) -> Excerpt | None:
     name, paths = function.definition.name, (function.unit.path or "",)
-    if function.planned:
-        return None
-    words = (said(each, one) for each in readings if touches(each, paths) for one in naming(each, name))
-    return next(words, None) or unshown_change(site, readings, paths, name)
+    return None if function.planned else reworking(site, paths, name, readings)

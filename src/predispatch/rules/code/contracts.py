@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from predispatch.claims.reading import Reading
-from predispatch.core.ruling import Excerpt, Ruling, Status
+from predispatch.core.ruling import Ruling, Status
 from predispatch.core.text import counted, has_word
 from predispatch.resolve.contracts import contracts_of, unmet
 from predispatch.resolve.members import own
 from predispatch.resolve.values import Found, Instance, Symbol, Type, Unit
 from predispatch.rules.code.findings import Finding, decide
-from predispatch.rules.code.promises import touches, unshown_change
-from predispatch.rules.code.prose import naming, said
+from predispatch.rules.code.promises import reworking
+from predispatch.rules.code.prose import naming
 from predispatch.rules.code.site import Site
 from predispatch.syntax.facts import Definition, Sort
 from predispatch.syntax.reader import ELISION
@@ -29,15 +29,11 @@ def judge(site: Site, heir: Definition) -> Iterator[Ruling]:
     for contract, finding in _findings(site, heir):
         paths, name = (contract.unit.path or "",), finding.claim.subject
 
-        def promise(readings: tuple[Reading, ...], paths: tuple[str, ...] = paths, name: str = name) -> Excerpt | None:
-            words = (said(each, one) for each in readings if touches(each, paths) for one in naming(each, name))
-            return next(words, None) or unshown_change(site, readings, paths, name)
-
         def mended(other: Site, name: str = name) -> bool:
             seen = other.unit is site.unit or bool(contracts_of(other.code, Symbol(other.unit, heir)))
             return seen and all(each.claim.subject != name for _, each in _findings(other, heir))
 
-        if (ruling := decide(site, finding, promise, mended)).status is Status.VIOLATED:
+        if (ruling := decide(site, finding, partial(reworking, site, paths, name), mended)).status is Status.VIOLATED:
             yield replace(ruling, blocking=False)
 
 

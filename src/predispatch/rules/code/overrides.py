@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from predispatch.claims.reading import Reading
-from predispatch.core.ruling import Excerpt, Ruling, Status
+from predispatch.core.ruling import Ruling, Status
 from predispatch.resolve.holders import enclosing
 from predispatch.resolve.kinds import LIST, RECORD, Typer
 from predispatch.resolve.language import Signature
@@ -12,8 +12,7 @@ from predispatch.resolve.members import bases
 from predispatch.resolve.signatures import spelled
 from predispatch.resolve.values import Found, Function, Instance, Type, Unit
 from predispatch.rules.code.findings import Finding, decide
-from predispatch.rules.code.promises import touches, unshown_change
-from predispatch.rules.code.prose import naming, said
+from predispatch.rules.code.promises import reworking
 from predispatch.rules.code.site import Site
 from predispatch.syntax.expressions import Name
 from predispatch.syntax.facts import ANY_MORE, Definition, Parameter, Sort
@@ -36,15 +35,11 @@ def judge(site: Site, method: Definition) -> Iterator[Ruling]:
     reason = f"`{name}` overrides `{name}({spelled(base)})`, but {fault}."
     finding = Finding(site.claim(name, method.line), reason, (site.cite(base.symbol),), fix, slight=True)
 
-    def promise(readings: tuple[Reading, ...]) -> Excerpt | None:
-        words = (said(each, one) for each in readings if touches(each, paths) for one in naming(each, name))
-        return next(words, None) or unshown_change(site, readings, paths, name)
-
     def mended(other: Site) -> bool:
         """In another file it must be seen to fit a base, since most files have none."""
         return not _conflict(other, method) and (other.unit is site.unit or bool(_inherited(other, method)))
 
-    ruling = decide(site, finding, promise, mended)
+    ruling = decide(site, finding, partial(reworking, site, paths, name), mended)
     if ruling.status is Status.VIOLATED:
         yield replace(ruling, blocking=False)
 

@@ -100,6 +100,12 @@ def _mentioned(snippet: Snippet, name: str, explained: set[int]) -> int | None:
     return next((i for i, line in code if i not in explained and declares.match(line)), None)
 
 
+def reworking(site: Site, paths: tuple[str, ...], name: str, readings: tuple[Reading, ...]) -> Excerpt | None:
+    """Where one of these packets works on a definition's file, and speaks of it or does not show what it changes."""
+    words = (said(each, one) for each in readings if touches(each, paths) for one in naming(each, name))
+    return next(words, None) or unshown_change(site, readings, paths, name)
+
+
 def unshown_change(site: Site, readings: Iterable[Reading], paths: tuple[str, ...], name: str) -> Excerpt | None:
     """Where a packet changes one of these files without showing how, and so may change `name`."""
     for reading in (each for each in readings if each is site.case.reading or _may_concern(each, name)):

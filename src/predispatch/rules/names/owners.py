@@ -4,6 +4,7 @@ import re
 
 from predispatch.core.records import frozen
 from predispatch.resolve.find import type_of
+from predispatch.resolve.habits import type_name
 from predispatch.resolve.members import lineage, members_of
 from predispatch.resolve.resolver import Resolver, resolver
 from predispatch.resolve.sources import mentions
@@ -40,7 +41,7 @@ def types_called(case: Case, holder: str, path: str | None = None) -> list[Type]
     if declared or not case.packet.native:
         return declared
     homes = [each.unit.path or "" for each in everywhere(case, holder) if each.definition.sort is not Sort.FIELD]
-    title = "".join(part[:1].upper() + part[1:] for part in holder.split("_"))
+    title = type_name(holder)
     return _declared(code, homes, holder) or types_among(code, definitions(case, title))
 
 
