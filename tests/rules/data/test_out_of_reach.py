@@ -23,7 +23,7 @@ def rulings(repo, text, *claims, **options):
     ("name", "content", "reason", "blocks"),
     [
         ("a.csv", POINTER, "LFS pointer", True),
-        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50)[:-12], "damaged gzip", True),
+        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50, mtime=0)[:-12], "damaged gzip", True),
         ("a.csv", b"\0\1\2\3\0\0\0\7" * 9, "binary file", True),
         ("a.sqlite", b"not a database at all, only some text" * 9, "cannot be read", True),
         ("a.parquet", b"PAR1", "predispatch[parquet]", True),
